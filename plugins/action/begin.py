@@ -20,7 +20,9 @@ class ActionModule(Action):
     }
 
     def perform(self, **arguments: Any) -> Json:
-        self.session.write({"playbook": arguments["playbook"]}, "opened")
+        asked = {str(name): self.session.read("asked", str(name)) for name in self.vars["ansible_play_hosts"]}
+        tools = [tool for tool in TOOLS if any(tool in host["tools"] for host in asked.values())]
+        self.session.write({"playbook": arguments["playbook"], "tools": tools}, "opened")
         if not arguments["record"]:
             self.session.write({"playbook": arguments["playbook"]}, "unrecorded")
             return {}
@@ -32,8 +34,8 @@ class ActionModule(Action):
             store.update(command=start)
         store.update(version=VERSION, inventory=self._inventory())
         self._recall(store)
-        for name in self.vars["ansible_play_hosts"]:
-            self._enrol(store, str(name))
+        for name, wishes in asked.items():
+            self._enrol(store, name, wishes)
         if not self.dry:
             self.show(commands.announcement(start, store.id, str(store.path)))
         return {"run_id": store.id}
@@ -70,8 +72,7 @@ class ActionModule(Action):
             (baseline.document("sources") if baseline else {}) | store.document("sources"), "sources"
         )
 
-    def _enrol(self, store: Store, name: str) -> None:
-        asked = self.session.read("asked", name)
+    def _enrol(self, store: Store, name: str, asked: Json) -> None:
         with store.editing(name) as record:
             record.rack, record.model = asked["rack"], asked["model"] or record.model
             enrolment.expect(self.session, store, record, asked["tools"], self.settings["rackbench_retest"])

@@ -58,6 +58,8 @@ class ActionModule(Action):
         if not conductor.state and (sources := self.session.read("sources")):
             store.save_document("sources", sources)
         if not conductor.next_round(lambda: self._absent(tool, hosts)):
+            if conductor.state["rounds"]:
+                self.show(conductor.board.line(conductor.state["hosts"]))
             return {"more": False}
         orders = set(conductor.state["orders"].values())
         if "poll" in orders:

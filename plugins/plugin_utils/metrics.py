@@ -9,6 +9,8 @@ from typing import Literal
 CPU = MEMORY = 0.05
 NETWORK = 0.10
 DISK = SYSTEM = 0.15
+# The tools whose figures belong to two hosts.
+PAIRED = ("netperf", "ping")
 
 
 @dataclass(frozen=True)

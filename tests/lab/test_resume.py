@@ -162,6 +162,7 @@ def test_no_more_hosts_of_a_rack_are_under_load_than_allowed(lab, controller):
     names = [f"a{number}" for number in range(1, 8)]
     for name in (*names, "b1"):
         lab.add(name, groups=["rack1" if name in names else "rack2"])
+    controller.environment["ANSIBLE_STDOUT_CALLBACK"] = "default"
     played = controller.play(
         "benchmark.yml", "--tags", "fio", fio_cases=reads(2, 1), rackbench_rack_concurrency=1
     )

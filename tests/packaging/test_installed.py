@@ -66,6 +66,11 @@ def test_every_filter_is_documented(tarball_user):
         assert name in page["examples"]
 
 
+def test_the_console_is_documented(tarball_user):
+    [page] = documents(tarball_user, "callback", ["console"]).values()
+    assert page["doc"]["type"] == "stdout"
+
+
 def test_every_role_is_documented(tarball_user):
     for name, page in documents(tarball_user, "role", stems("roles/*")).items():
         assert page["entry_points"]["main"]["short_description"], name

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -22,11 +23,20 @@ class Desk:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
-    def play(self, playbook, *options, program=None, **variables):
+    def play(self, playbook, *options, program=None, terminal=False, **variables):
         values = {f"rackbench_{name}": value for name, value in variables.items()}
         program = program or Path(sys.executable).with_name("ansible-playbook")
+        command = [
+            str(program),
+            str(ROOT / playbook),
+            "-e",
+            json.dumps(values, default=str),
+            *map(str, options),
+        ]
         done = subprocess.run(
-            [program, ROOT / playbook, "-e", json.dumps(values, default=str), *options],
+            ["script", "--quiet", "--return", "--command", shlex.join(command), "/dev/null"]
+            if terminal
+            else command,
             cwd=self.directory,
             env=os.environ | {"ANSIBLE_CONFIG": str(ROOT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"},
             stdin=subprocess.DEVNULL,

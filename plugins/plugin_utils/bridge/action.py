@@ -20,16 +20,18 @@ from ansible.errors import AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from ...module_utils.calls import ANSWER
 from ..engine.runner import HostProblem, Unreachable
 from ..engine.session import Session
 from ..model import Json, RackbenchError
+from ..reporting.text import printable
 from ..store import Store
 from .settings import Variables
 
 # Beyond the time that a module is asked to wait. A host that is silent for longer counts as lost.
 _ANSWER_S = 360
 # See module_utils/calls.py.
-_RESIDENT, _ANSWER = ("host_job", "host_software"), "rackbench-answer "
+_RESIDENT = ("host_job", "host_software")
 _KEEP_ALIVE = "-o ServerAliveInterval=10 -o ServerAliveCountMax=6"
 
 
@@ -68,8 +70,7 @@ class Action(ActionBase):
         return self.session.run(self.settings, self.dry)
 
     def show(self, text: str) -> None:
-        """Text from hosts cannot move the cursor or change colours."""
-        Display().display(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text))
+        Display().display(printable(text))
 
 
 class HostAction(Action):
@@ -132,7 +133,7 @@ class HostAction(Action):
             return None
         command = f"{self._compute_environment_string()} {shlex.quote(program)} {name}"
         done = self._low_level_execute_command(command, sudoable=True, in_data=json.dumps(arguments).encode())
-        answer = done["stdout"].partition(_ANSWER)[2].partition("\n")[0]
+        answer = done["stdout"].partition(ANSWER)[2].partition("\n")[0]
         return dict(json.loads(answer)) if answer and not done["rc"] else None
 
     def patiently(self, outage: str, name: str, **arguments: Any) -> Json:

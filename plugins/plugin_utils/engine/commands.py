@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import shlex
 
+from ..metrics import PAIRED
 from ..model import Json, Run
-
-_PAIRED = ("netperf", "ping")
 
 
 def command(start: Json, run_id: str, playbook: str | None = None, *extra: str) -> str:
@@ -37,8 +36,8 @@ def announcement(start: Json, run_id: str, path: str) -> str:
 def _partners(run: Run, names: list[str]) -> list[str]:
     """Two good hosts for each rack whose network is in doubt: with one, a slow pair could not be blamed."""
     good = [name for name, host in run.hosts.items() if host.verdict in ("pass", "warn")]
-    doubted = [run.hosts[name] for name in names if set(run.hosts[name].tools) & set(_PAIRED)]
-    racks = {host.rack for host in doubted if any(f.tool in (*_PAIRED, None) for f in host.findings)}
+    doubted = [run.hosts[name] for name in names if set(run.hosts[name].tools) & set(PAIRED)]
+    racks = {host.rack for host in doubted if any(f.tool in (*PAIRED, None) for f in host.findings)}
     return sorted(
         {name for rack in racks for name in sorted(good, key=lambda n: run.hosts[n].rack != rack)[:2]}
     )

@@ -6,16 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from .. import judging
+from ..judging.validity import gap_finding
 from ..model import Finding, HostReport, Json, Outcome
 from ..parsers.survey import read_survey
 from ..store import Job, Store
 from .reading import explain
 from .results import SEARCH, Ledger, readable_jobs
 from .tools import TOOLS
-
-
-def _gap(code: str, message: str, tool: str | None = None) -> Finding:
-    return Finding("warn", code, message, tool=tool, owner="site", incomplete=True)
 
 
 def _job_findings(tool: str, job: Job) -> Iterator[Finding]:
@@ -68,7 +65,7 @@ class StoredHost:
             problem = record.problems.get(scope)
             # Losing a host after it has finished takes nothing from its results.
             if problem and not (scope == "host" and all_finished):
-                host.findings.insert(0, _gap(problem["code"], problem["message"]))
+                host.findings.insert(0, gap_finding(problem["code"], problem["message"]))
         return host
 
     def _hardware(self, facts: Json, generations_ago: int) -> Json:
@@ -96,7 +93,7 @@ class StoredHost:
     def _tool_findings(self, tool: str) -> Iterator[Finding]:
         if len(self.jobs[tool]) < len(self.store.jobs(self.record.name, tool)):
             message = f"A plan.json of {tool} is damaged. Continue the run to measure its cases again."
-            yield _gap("store_damaged", message, tool)
+            yield gap_finding("store_damaged", message, tool)
         for job in self._current_jobs(tool):
             yield from _job_findings(tool, job)
         now = judging.known_serial(self.record.hardware)
@@ -104,9 +101,9 @@ class StoredHost:
             message = (
                 f"{tool} ran on the server {others[0]}, and this host is now {now}. Re-test all its cases."
             )
-            yield _gap("other_server", message, tool)
+            yield gap_finding("other_server", message, tool)
         if problem := self.record.problems.get(tool):
-            yield _gap(problem["code"], f"{tool}: {problem['message']}", tool)
+            yield gap_finding(problem["code"], f"{tool}: {problem['message']}", tool)
         elif not self._is_finished(tool) and "host" not in self.record.problems:
             message = f"{tool} did not finish. Continue the run with rackbench_run_id={self.store.id}."
-            yield _gap("not_finished", message, tool)
+            yield gap_finding("not_finished", message, tool)

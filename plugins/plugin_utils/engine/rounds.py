@@ -78,10 +78,19 @@ class Board:
     def round(self) -> Json:
         return self.session.read("round", self.task)
 
+    def _heading(self) -> str:
+        """With its place among the command's tools, since the time left is that of this tool alone."""
+        tools, tool = self.session.read("opened").get("tools", []), self.task.removesuffix(" build")
+        numbered = len(tools) > 1 and tool in tools
+        return f"[{tools.index(tool) + 1}/{len(tools)}] {self.task}" if numbered else self.task
+
     def line(self, names: list[str]) -> str:
         jobs = [progress for name in names if (progress := self.progress(name))]
         active = [job for job in jobs if job.state in ACTIVE]
-        parts = [f"{self.task}: {len(names) - len(active)} of {len(names)} hosts done"]
+        failed = sum(job.state == "failed" for job in jobs)
+        parts = [f"{self._heading()}: {len(names) - len(active) - failed} of {len(names)} hosts done"]
+        if failed:
+            parts.append(f"{failed} given up")
         if current := Counter(job.current for job in active if job.current).most_common(1):
             parts.append(f"now {current[0][0]}")
         if lost := sum(job.lost_since is not None for job in active):

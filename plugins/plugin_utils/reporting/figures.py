@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ..metrics import METRICS, Metric
+from ..metrics import METRICS, PAIRED, Metric
 from ..model import Finding, HostReport, Json, Result, Run
 from .text import natural
 
-PAIRED = ("netperf", "ping")
 _TOOLS = {tool: index for index, tool in enumerate(METRICS)}
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..metrics import PAIRED
 from ..model import Finding, Json, Result, Run
-from .figures import PAIRED, blamed, figures_of
+from .figures import blamed, figures_of
 from .headlines import Column, Figure, Headlines
 from .verdicts import hosts_in_order
 

@@ -14,6 +14,7 @@ from urllib.parse import quote
 _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
 # Control characters, marks that reorder text, and what neither UTF-8 nor XML can hold.
 _HIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _MARKDOWN = re.compile(r"[\\`*\[\]|~#${}]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=\s|-)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -26,6 +27,11 @@ def plain(value: object) -> str:
     if text.isprintable():
         return text
     return _HIDDEN.sub(lambda match: ascii(match[0])[1:-1], _BREAKS.sub(" ", text))
+
+
+def printable(text: str) -> str:
+    """Lines for a console, which cannot move its cursor or change its colours."""
+    return _CONTROLS.sub(" ", text)
 
 
 def clip(text: str, width: int) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
+from ...metrics import PAIRED
 from ...model import Finding, Result, Run
 from . import findings
 from .checks import cross_checks
@@ -15,9 +16,8 @@ from .evidence import Evidence, gather
 from .rating import fills_link
 from .trials import End, Trial
 
-__all__ = ["PAIRED", "cross_checks", "judge"]
+__all__ = ["cross_checks", "judge"]
 
-PAIRED = ("netperf", "ping")
 # With fewer hosts than this, it takes only one or two slow ones to make every pair slow alike.
 _FEW_HOSTS = 6
 
