@@ -36,6 +36,7 @@ class ActionModule(Action):
         self._recall(store)
         for name, wishes in asked.items():
             self._enrol(store, name, wishes)
+        store.note_hosts()
         if not self.dry:
             self.show(commands.announcement(start, store.id, str(store.path)))
         return {"run_id": store.id}

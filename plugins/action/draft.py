@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import shlex
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ..plugin_utils.bridge import invocation
 from ..plugin_utils.bridge.action import Action
-from ..plugin_utils.engine import drafting, runs
+from ..plugin_utils.engine import commands, drafting, runs
 from ..plugin_utils.model import Json, RackbenchError
 from ..plugin_utils.reporting.text import plain
 from ..plugin_utils.store import Store, files
@@ -34,8 +34,8 @@ class ActionModule(Action):
         self.show(text)
         if not self.dry:
             files.write(path, text.encode())
-            options = ["-e", f"@{path}", "-e", f"rackbench_run_id={shlex.quote(store.id)}"]
-            self.show(f"Edit it, then judge the run by it: ansible-playbook report.yml {shlex.join(options)}")
+            judge = commands.command(invocation.describe("draft"), store.id, "report", "-e", f"@{path}")
+            self.show(f"Edit it, then judge the run by it: {judge}")
         return {"changed": not self.dry, "path": str(path)}
 
 

@@ -22,7 +22,7 @@ class ActionModule(Action):
         for task in (tool, f"{tool} build"):
             self.session.write({}, "tools", task, self.name)
         with self.session.editing("hosts", self.name) as known:
-            known["lost"] = known.get("lost") or code == "unreachable"
+            known["lost"] = known.get("lost") or code in ("unreachable", "not_finished")
         with self.session.editing("problems") as problems:
             problems.setdefault(self.name, []).append(message if tool == "host" else f"{tool}: {message}")
         if store := self.session.claimed_run(self.settings):

@@ -44,12 +44,13 @@ class ActionModule(Action):
         """The run, and what to judge it by unless that was stored when this command began it."""
         if path := self.session.read("assembled").get("path"):
             return Store(Path(path)), None
+        if not self.session.read("opened"):
+            self.variables.refuse_misspelt()
         store = self.session.claimed_run(self.settings) or Store.open(
             Path(self.settings["rackbench_results_dir"]), self.settings["rackbench_run_id"]
         )
         if self.session.read("opened"):
             return store, None
-        self.variables.refuse_misspelt()
         return store, inputs.updated(store, assembling.given_inputs(self, store.host_names()))
 
     def _failing(self, rejected: list[str], anyway: bool) -> list[str]:

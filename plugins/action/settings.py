@@ -33,6 +33,7 @@ class ActionModule(Action):
         rack = enrolment.rack_of(self.name, self.settings, list(self.vars["group_names"]))
         run_tags, inherited = list(self.vars["ansible_run_tags"]), list(self._task.tags)
         selected = selection.chosen(offered, run_tags, self.vars["ansible_skip_tags"], inherited)
+        selection.check_skipped(selected, self.vars["ansible_skip_tags"], [*TOOLS, *inherited])
         tools = []
         for tool in offered:
             settings = self.settings | self.variables.of_roles([tool, *TOOLS[tool].borrows])

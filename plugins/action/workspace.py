@@ -2,32 +2,50 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
-from ..plugin_utils import units
+from ansible.utils.display import Display
+
 from ..plugin_utils.bridge.action import HostAction
-from ..plugin_utils.engine import enrolment, runner, schedule
-from ..plugin_utils.engine.results import readable_jobs
+from ..plugin_utils.engine import enrolment, visits
+from ..plugin_utils.engine.results import jobs_by_tool
 from ..plugin_utils.engine.rounds import LEFTOVER, settings_hash
+from ..plugin_utils.engine.runner import HostProblem
 from ..plugin_utils.model import Host, Json, RackbenchError
-from ..plugin_utils.store import Job, Store
+from ..plugin_utils.store import Job
+
+# A job that has run for longer is not thrown away for what may be a forgotten -e.
+_PRECIOUS = timedelta(hours=1)
+
+
+def _guard(tool: str, job: Job) -> None:
+    if datetime.now().astimezone() - datetime.fromisoformat(job.record.planned) > _PRECIOUS:
+        raise HostProblem(
+            "host_busy",
+            f"{tool} has been running since {job.record.planned} with other variables, and goes on. "
+            "Give the variables that the run began with, or stop it with cleanup.yml.",
+        )
 
 
 class ActionModule(HostAction):
-    ARGUMENTS: ClassVar[Json] = {"state": {"type": "str", "required": True}}
+    ARGUMENTS: ClassVar[Json] = {
+        "state": {
+            "type": "str",
+            "required": True,
+            "choices": ["leased", "released", "collected", "stopped", "absent"],
+        }
+    }
 
     def perform(self, **arguments: Any) -> Json:
-        state, work_dir = arguments["state"], self.settings["rackbench_work_dir"]
-        if state == "leased":
-            return self._lease(work_dir)
-        if state == "collected":
-            result = self._collect(self.module("workspace", state=state, work_dir=work_dir).get("holder"))
-            self.show(f"{self.name}: {result['status']}")
-            return result
-        if state == "released":
-            return self._release(work_dir)
-        return {"changed": self.module("workspace", state=state, work_dir=work_dir).get("changed", False)}
+        ways = {
+            "leased": self._lease,
+            "released": self._release,
+            "collected": self._collect,
+            "stopped": self._stop,
+            "absent": self._remove,
+        }
+        return ways[arguments["state"]](self.settings["rackbench_work_dir"])
 
     def _lease(self, work_dir: str) -> Json:
         answer = self.leased("workspace", state="leased", work_dir=work_dir)
@@ -39,11 +57,13 @@ class ActionModule(HostAction):
     def _note_leftover(self, running: list[str]) -> bool:
         """Whether a job of this run is running. It is stopped if its tool's variables have changed since."""
         store = self.session.claimed_run(self.settings)
-        for tool, job in self._jobs(store) if store and running else []:
+        for tool, job in jobs_by_tool(store, self.name) if store and running else []:
             if store and job.record.id in running:
                 asked = enrolment.expected_host(self.session, tool, self.name)
                 generation = store.host(self.name).tools[tool]["generation"]
                 outdated = asked and job.record.settings_hash != settings_hash(asked.settings, generation)
+                if outdated and job.record.generation == generation:
+                    _guard(tool, job)
                 leftover = {"job": str(job.path), "outdated": bool(outdated)}
                 host = Host(self.name, None, "", self.settings, {}, leftover)
                 enrolment.save_host(self.session, LEFTOVER, host)
@@ -55,7 +75,9 @@ class ActionModule(HostAction):
         if self.dry or "hardware" not in known or known.get("lost"):
             return {"skipped": True}
         stores = filter(None, [self.session.claimed_run(self.settings), self.session.scratch_store()])
-        collected = [job.record.id for store in stores for tool, job in self._jobs(store) if job.end]
+        collected = [
+            job.record.id for store in stores for tool, job in jobs_by_tool(store, self.name) if job.end
+        ]
         try:
             self.module(
                 "workspace", state="released", work_dir=work_dir, claim=self.claim(), collected=collected
@@ -65,42 +87,29 @@ class ActionModule(HostAction):
             return {"msg": str(error)}
         return {}
 
-    def _jobs(self, store: Store) -> list[tuple[str, Job]]:
-        tools = [path.name for path in store.host_path(self.name).glob("*") if path.is_dir()]
-        return [(tool, job) for tool in tools for job in readable_jobs(store, self.name, tool)]
+    def _collect(self, work_dir: str) -> Json:
+        runs = self.module("workspace", state="collected", work_dir=work_dir).get("runs", [])
+        link = None if self.dry else self
+        lines = [visits.collect(link, store, self.name) for store in visits.stores(self.settings, runs)]
+        results = self.settings["rackbench_results_dir"]
+        unknown = f"last used by run {runs[0]}, which is not stored in {results}" if runs else "idle"
+        status = lines[0] if lines else unknown
+        self.show(f"{self.name}: {status}")
+        return {"status": status}
 
-    def _collect(self, holder: Json | None) -> Json:
-        """The run that is named, or else the one that holds the host, or else the latest."""
-        results, named = Path(self.settings["rackbench_results_dir"]), self.settings["rackbench_run_id"]
-        try:
-            store = Store.open(results, named or (holder or {}).get("run"))
-        except RackbenchError:
-            if named:
-                raise
-            state = f"in use by run {holder['run']}, which is not stored in {results}" if holder else "idle"
-            return {"status": state}
-        running = [
-            line for tool, job in self._jobs(store) if not job.end and (line := self._look_in(tool, job))
-        ]
-        record = store.host(self.name)
-        ended = {tool for tool, job in self._jobs(store) if job.end} - {
-            line.partition(":")[0] for line in running
-        }
-        waiting = [
-            tool for tool, state in record.tools.items() if not state["finished"] and tool not in ended
-        ]
-        parts = running or ["idle"]
-        parts += [f"done: {', '.join(tool for tool in record.tools if tool not in waiting) or 'nothing'}"]
-        if waiting:
-            parts.append(f"to do: {', '.join(waiting)}")
-        return {"status": f"run {store.id}; {'; '.join(parts)}"}
+    def _stop(self, work_dir: str) -> Json:
+        runs = self.module("workspace", state="collected", work_dir=work_dir).get("runs", [])
+        for store in [] if self.dry else visits.stores(self.settings, runs):
+            visits.call_off(self.session, store, self.name)
+        return {"changed": self.module("workspace", state="stopped", work_dir=work_dir).get("changed", False)}
 
-    def _look_in(self, tool: str, job: Job) -> str | None:
-        if self.dry:
-            return f"{tool}: not collected under --check"
-        answer = runner.call(self, job, "polled")
-        if answer["state"] in ("ended", "unknown"):
-            return None
-        left = schedule.time_left(job) - answer["current_s"]
-        now = runner.current_case(job, answer) or "waiting"
-        return f"{tool}: {now}, about {units.duration_text(max(0, left))} left"
+    def _remove(self, work_dir: str) -> Json:
+        discard = self.settings["rackbench_discard"]
+        answer = self.module("workspace", state="absent", work_dir=work_dir, discard=discard)
+        if answer.get("kept") and not self.dry:
+            Display().warning(
+                f"{self.name} keeps measurements of run {', '.join(answer['kept'])} in {work_dir}: nobody "
+                f"has fetched them, and {self.settings['rackbench_results_dir']} does not hold that run. "
+                "Run cleanup.yml where the run was begun, or with -e rackbench_discard=true."
+            )
+        return {"changed": answer.get("changed", False)}

@@ -62,17 +62,20 @@ class CallbackModule(Default):
         return not self._display.verbosity and _is_ours(task.get_path())
 
     def _swallows(self, result: Any) -> bool:
+        """Whether the result is of a quiet task. Its warnings are shown all the same."""
         if quiet := self._is_quiet(_part(result, "task")):
             self._handle_warnings(_part(result, "result"))
         return quiet
 
     def _explains(self, result: Any) -> bool:
         """Print a failure whose message is written for the user. Any other needs all its detail."""
-        task, data = _part(result, "task"), _part(result, "result")
-        if self._is_quiet(task) and task.action == "ansible.builtin.fail":
+        if not self._swallows(result):
+            return False
+        if _part(result, "task").action == "ansible.builtin.fail":
             # It only sets the exit status. The summary comes next.
             return True
-        if not (self._is_quiet(task) and data.get("msg") and ("code" in data or data.get("unreachable"))):
+        data = _part(result, "result")
+        if not data.get("msg") or not ("code" in data or data.get("unreachable")):
             return False
         name, message = plain(_part(result, "host").get_name()), printable(str(data["msg"]))
         if message not in self._failures:

@@ -28,7 +28,7 @@ def job(params: Json) -> Json:
             if holder:
                 return {"holder": holder}
             secrets = json.loads(base64.b64decode(params.get("secrets") or "e30="))
-            jobs.start(directory, params["spec"], secrets)
+            jobs.start(directory, dict(params["spec"], run=params["claim"]["run"]), secrets)
     elif state == "released" and directory.read("job"):
         directory.write("release", {"start": params["start"]})
     elif state == "stopped" and directory.read("job") and directory.is_alive():

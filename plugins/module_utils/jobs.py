@@ -1,6 +1,7 @@
 """Start a job on this host, and report on it."""
 
 import base64
+import contextlib
 import inspect
 import json
 import os
@@ -25,7 +26,7 @@ from . import (
     watch,
     workspace,
 )
-from .files import HostError, Json, read_text, remove_tree
+from .files import HostError, Json, read_text, remove_tree, write_json
 from .processes import boot_id, uptime
 from .workspace import JobDirectory
 
@@ -177,7 +178,20 @@ def report(job: JobDirectory, state: str, known: List[str]) -> Json:
             command["log"] = _pack(job.log(step, index))
             size += len(command["log"])
         answer["steps"][step] = outcome
+    if answer["steps"]:
+        # Without the note, the output is only kept for longer.
+        with contextlib.suppress(OSError):
+            write_json(job.file("sent.json"), {"steps": [*known, *answer["steps"]]})
     return answer
+
+
+def holds_only_copy(job: JobDirectory) -> bool:
+    """Whether it has finished a measurement that no controller has fetched."""
+    spec, sent = job.read("job") or {}, (job.read("sent") or {}).get("steps", [])
+    steps = [step for stage in spec["stages"] for step in stage] if spec.get("run") else []
+    unsent = (step for step in steps if step["measures"] and not step["service"] and step["id"] not in sent)
+    outcomes = filter(None, (job.read("steps/" + step["id"]) for step in unsent))
+    return any(outcome["commands"] and not outcome["problem"] for outcome in outcomes)
 
 
 def _pack(path: str) -> str:

@@ -35,12 +35,15 @@ def _mhz() -> Optional[int]:
 
 
 def _reading(start: float, temperature: Optional[float]) -> Json:
-    errors = _numbers("/sys/devices/system/edac/mc/mc*/[cu]e_count")
+    corrected, uncorrected = (
+        _numbers(f"/sys/devices/system/edac/mc/mc*/{kind}_count") for kind in ("ce", "ue")
+    )
     return {
         "at_s": round(uptime() - start),
         "temperature_c": temperature,
         "mhz": _mhz(),
-        "memory_errors": sum(errors) if errors else None,
+        "memory_errors": sum(corrected + uncorrected) if corrected or uncorrected else None,
+        "corrected": sum(corrected),
     }
 
 

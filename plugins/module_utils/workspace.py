@@ -97,6 +97,12 @@ class Workspace:
         )
         return lease if lease["busy"] or fresh else None
 
+    def runs(self) -> List[str]:
+        """The run that last had the lease, which may have lapsed, then the others that have left jobs."""
+        records = [read_json(self._lease), *(job.read("job") for job in self.jobs())]
+        named = [record["run"] for record in records if record and record.get("run")]
+        return sorted(set(named), key=named.index)
+
     def lease(self, claim: Json) -> Optional[Json]:
         """Take or renew the lease. Returns the other run's lease if that is in the way."""
         holder = self.holder()
@@ -121,12 +127,16 @@ class Workspace:
         if holder and holder["token"] == token and not holder["busy"]:
             os.remove(self._lease)
 
-    def remove(self) -> None:
-        for name in sorted(set(os.listdir(self.path)) - {"lost+found"}, key=lambda name: name == _MARKER):
+    def remove(self, keep: List[JobDirectory]) -> None:
+        spared = {"lost+found", "jobs", _MARKER} if keep else {"lost+found"}
+        for job in self.jobs():
+            if job.path not in [kept.path for kept in keep]:
+                remove_tree(job.path)
+        for name in sorted(set(os.listdir(self.path)) - spared, key=lambda name: name == _MARKER):
             entry = os.path.join(self.path, name)
             if os.path.isdir(entry) and not os.path.islink(entry):
                 remove_tree(entry)
             else:
                 os.remove(entry)
-        if not os.path.ismount(self.path) and not os.path.islink(self.path):
+        if not keep and not os.path.ismount(self.path) and not os.path.islink(self.path):
             os.rmdir(self.path)

@@ -18,12 +18,14 @@ options:
       - V(collected) stores what the run's jobs have finished, and shows where the host is.
       - V(stopped) ends every job, and lets it clean up.
       - V(absent) removes the directory. It must be one that this collection made.
+        Measurements that no controller has fetched stay.
     type: str
     choices: [leased, released, collected, stopped, absent]
     required: true
   work_dir: {description: The work directory., type: path, default: /var/lib/rackbench}
   claim: {description: Who asks for the host., type: dict}
   collected: {description: Jobs whose output is stored., type: list, elements: str, default: []}
+  discard: {description: Remove even what no controller has fetched., type: bool, default: false}
 """
 
 EXAMPLES = r"""
@@ -46,6 +48,14 @@ holder:
   description: The lease of the run that holds the host.
   returned: when another run holds the host
   type: dict
+runs:
+  description: The runs that the host has worked for.
+  returned: when collected
+  type: list
+kept:
+  description: The runs whose measurements were left on the host.
+  returned: when absent
+  type: list
 """
 
 import os
@@ -87,6 +97,14 @@ def stop(workspace: Workspace, check_mode: bool) -> Json:
     return {"changed": bool(unfinished)}
 
 
+def remove(workspace: Workspace, discard: bool) -> Json:
+    if any(job.is_alive() and not job.read("end") for job in workspace.jobs()):
+        raise HostError(f"{workspace.path} was not removed, as a job is running. Stop it first.")
+    keep = [] if discard else list(filter(jobs.holds_only_copy, workspace.jobs()))
+    workspace.remove(keep)
+    return {"changed": True, "kept": workspace.runs()}
+
+
 def perform(params: Json, check_mode: bool) -> Json:
     workspace, state = Workspace(params["work_dir"]), params["state"]
     if state == "leased":
@@ -96,16 +114,14 @@ def perform(params: Json, check_mode: bool) -> Json:
     if state == "stopped":
         return stop(workspace, check_mode)
     if state == "collected":
-        return {"holder": workspace.holder()}
-    if not check_mode:
-        with workspace.opened():
-            if state == "released":
-                workspace.release(params["claim"]["token"], params["collected"])
-            elif any(job.is_alive() and not job.read("end") for job in workspace.jobs()):
-                raise HostError(f"{workspace.path} was not removed, as a job is running. Stop it first.")
-            else:
-                workspace.remove()
-    return {"changed": state == "absent"}
+        return {"runs": workspace.runs()}
+    if check_mode:
+        return {"changed": state == "absent"}
+    with workspace.opened():
+        if state == "absent":
+            return remove(workspace, params["discard"])
+        workspace.release(params["claim"]["token"], params["collected"])
+    return {}
 
 
 def main() -> None:
@@ -115,6 +131,7 @@ def main() -> None:
             "work_dir": {"type": "path", "default": "/var/lib/rackbench"},
             "claim": {"type": "dict"},
             "collected": {"type": "list", "elements": "str", "default": []},
+            "discard": {"type": "bool", "default": False},
         },
         supports_check_mode=True,
     )

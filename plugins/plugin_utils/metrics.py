@@ -194,9 +194,9 @@ METRICS: dict[str, dict[str, Metric]] = {
         "elapsed_s": _ELAPSED,
     },
 }
-# A burn-in's loads are there to provoke faults. Their figures are shown, and rate nothing.
+# A burn-in's loads are there to provoke faults. Only the rates of HPL and of the surface read are judged.
 METRICS["burn_in"] |= {
-    name: replace(metric, tolerance=None, headline=False)
+    name: replace(metric, tolerance={"gflops": CPU, "read_mib_s": DISK}.get(name), headline=False)
     for tool in ("hpl", "stress_ng", "fio")
     for name, metric in METRICS[tool].items()
 }

@@ -48,5 +48,9 @@ def git_user(tmp_path_factory):
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git clone")
     user = User(tmp_path_factory.mktemp("git"))
-    user.run("ansible-galaxy", "collection", "install", f"git+file://{ROOT}")
+    # As docs/installing.md gives it: in the clone, whose ansible.cfg would choose the clone as the place.
+    place = user.home / ".ansible/collections"
+    user.run(
+        "ansible-galaxy", "collection", "install", "--force", "-p", place, f"git+file://{ROOT}", cwd=ROOT
+    )
     return user

@@ -172,3 +172,32 @@ def test_hostile_names_and_logs_stay_text_on_the_oldest_ansible(desk, oldest_ans
     assert all(path.endswith(".log") for path in played.run.result(name, tool="sysbench")["raw"])
     for path in ("latest/report.html", "latest/summary.md", "compare.html", "compare.md"):
         assert "|<script>" not in (desk.results / path).read_text()
+
+
+def test_a_log_that_a_limit_needs_cannot_be_left_out_and_a_stray_case_is_no_headline(desk):
+    write_rack(desk, "logs", n2=1000, n3=1000)
+    desk.write("logs/n1/cpu.log", re.sub(r"(Prime numbers limit:) \d+", r"\1 1", cpu_log(2000)))
+    desk.write("logs/n4/other.log", (OUTPUT / "stress_ng/0.15-vm.txt").read_text())
+    limits = [{"tool": "sysbench", "metric": "events_s", "min": 500}]
+    played = desk.play("import_results.yml", import_dir="logs", limits=limits)
+    assert [name for name, verdict in played.run.verdicts.items() if verdict == "incomplete"] == ["n4"]
+    assert "no log for" in played.run.findings("n4")["no_result"]
+    assert "Held against 1 limit." in played.output
+    assert re.search(r"sysbench \S+ +Event rate +1,000 ", played.output)
+
+
+def test_a_draft_from_logs_accepts_them_and_a_later_import_is_named_as_a_retest(desk):
+    write_rack(desk, "logs", n1=1000, n2=1000)
+    desk.play("import_results.yml", import_dir="logs", run_id="old")
+    desk.play("draft.yml")
+    assert (
+        desk.play("import_results.yml", "-e", "@acceptance.yml", import_dir="logs", run_id="new").status == 0
+    )
+    assert "new counts as a re-test of n1, n2" in desk.play("report.yml", runs=["old", "new"]).output
+
+
+def test_a_host_that_a_partial_copy_has_lost_is_missed(desk):
+    write_rack(desk, "logs", n1=1000, n2=500)
+    shutil.rmtree(desk.play("import_results.yml", import_dir="logs").run.path / "hosts/n2")
+    played = desk.play("report.yml")
+    assert (played.status, played.run.verdicts) == (2, {"n1": "pass", "n2": "incomplete"})

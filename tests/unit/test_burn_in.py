@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from plugins.plugin_utils.engine import schedule
 from plugins.plugin_utils.engine.burn_in import read, summarise
 from plugins.plugin_utils.engine.reading import JobReader, Reading
 from plugins.plugin_utils.judging import burn_in as judging
@@ -46,6 +47,14 @@ def test_a_falling_rate_is_found_and_noise_is_not(seed):
     steady = [noise.gauss(1000, 15) for _ in range(100)]
     assert codes(loop(steady)) == []
     assert codes(loop([rate * (1 - n / 800) for n, rate in enumerate(steady)])) == ["downward_drift"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_slow_stretch_is_found_wherever_it_lies_and_a_cold_start_is_not(seed):
+    noise = random.Random(seed)
+    steady, start = [noise.gauss(1000, 15) for _ in range(500)], noise.randrange(4, 490)
+    assert codes(loop([1150, *steady[:start], 500, *steady[start:]])) == []
+    assert codes(loop([*steady[:start], *[800] * 4, *steady[start:]])) == ["downward_drift"]
 
 
 def test_crashes_fail_the_host_unless_nothing_ever_ran():
@@ -132,6 +141,29 @@ def test_the_soak_of_36_disks_stays_within_the_kernels_limit_on_requests():
     soaks = [s.sample.params for s in planned(described_machines.XEON, 36).steps if s.id.startswith("soak")]
     assert len(soaks) == 37
     assert 50_000 < sum(params["numjobs"] * params["iodepth"] for params in soaks) <= 65_536
+
+
+@pytest.mark.parametrize("variables", [{"rackbench_profile": "smoke"}, {"burn_in_duration": "10m"}, {}])
+def test_the_watch_logs_about_as_often_whatever_the_disks_take(variables):
+    plan = planned(described_machines.XEON, 2, **variables)
+    every = int(plan.steps[0].commands[0][2].removeprefix("--every="))
+    assert schedule.estimate(plan.stages) / every < 1000
+
+
+def test_smoke_reads_only_the_start_of_a_disk():
+    assert schedule.estimate(planned(described_machines.XEON, 2, rackbench_profile="smoke").stages) < 120
+
+
+def test_even_a_short_soak_reads_its_writes_back():
+    plan = planned(described_machines.XEON, 1, burn_in_duration="60", fio_overwrite_devices=["/dev/sdba"])
+    [soak] = (step for step in plan.steps if step.id.startswith("soak.dev-sdba"))
+    [backlog] = (int(word.partition("=")[2]) for word in soak.commands[0] if "verify_backlog" in word)
+    assert backlog * soak.sample.params["numjobs"] < 60 * 300
+
+
+def test_a_round_takes_the_time_limit_of_its_case():
+    plan = planned(described_machines.XEON, burn_in_cases={"hpl": {"timeout": 99999}})
+    assert {step.timeout for step in plan.steps if step.sample and step.sample.case == "hpl"} == {99999}
 
 
 def test_a_second_loop_is_refused():

@@ -111,6 +111,11 @@ class HostAction(Action):
 
     def module(self, name: str, **arguments: Any) -> Json:
         """Our modules use the Python 3 that the probe found. Ansible's own may need the system's Python 2."""
+        store = self.session.claimed_run(self.settings)
+        if store and store.is_called_off(self.name, self.session.controller):
+            raise HostProblem(
+                "not_finished", f"cleanup.yml stopped the run. Continue it with rackbench_run_id={store.id}."
+            )
         known = self.session.read("hosts", self.name)
         python, program = known.get("python"), known.get("program") if name in _RESIDENT else None
         task_vars = self.vars | {"ansible_python_interpreter": python} if python else self.vars

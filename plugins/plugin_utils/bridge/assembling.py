@@ -19,6 +19,7 @@ def assemble(action: Action, fill: Callable[[Store], Json]) -> Json:
     )
     with assembly.draft_run(results, run_id) as draft:
         inputs.save(draft, fill(draft))
+        draft.note_hosts()
         store = assembly.publish(draft, results, run_id)
     action.session.write({"path": str(store.path)}, "assembled")
     return {"changed": not action.dry, "run_id": store.id}

@@ -12,6 +12,7 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.module_utils.common.validation import check_type_bool, check_type_dict
 from ansible.module_utils.common.yaml import yaml_load
+from ansible.utils.display import Display
 
 from .. import units
 from ..engine.tools import TOOLS
@@ -36,6 +37,11 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "netperf_port": cases.whole(1024, 64000),
     "sysbench_mysql_port": cases.whole(1, 65535),
 }
+
+
+def _seems_ours(name: str) -> bool:
+    first = name.lower().partition("_")[0]
+    return name.lower().startswith(_PREFIXES) or bool(difflib.get_close_matches(first, ["rackbench"], 1, 0.8))
 
 
 def _text(value: Any) -> str:
@@ -116,10 +122,14 @@ class Variables:
 
     def refuse_misspelt(self) -> None:
         """Other roles may use these prefixes too, so only a near miss of one of ours is an error."""
-        for name in (name for name in self.task_vars if name.startswith(_PREFIXES)):
-            if (
-                name not in _ALL
-                and name not in _FACTS
-                and (close := difflib.get_close_matches(name, _ALL, 1, 0.9))
-            ):
+        # Ansible keeps the words of -e that have no = under this name.
+        stray = str(self.task_vars.get("_raw_params", ""))
+        if "/" in stray or stray.endswith((".yml", ".yaml", ".json")):
+            raise RackbenchError(
+                f"{stray!r} after -e sets no variable. Write -e @FILE for a file, and a list with commas."
+            )
+        for name in (name for name in self.task_vars if name not in _ALL and name not in _FACTS):
+            if _seems_ours(name) and (close := difflib.get_close_matches(name.lower(), _ALL, 1, 0.9)):
                 raise RackbenchError(f"There is no variable {name}. Did you mean {close[0]}?")
+            if name.startswith("rackbench_"):
+                Display().warning(f"rackbench.fleet has no variable {name}. docs/variables.md lists them.")

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
+import signal
+from functools import lru_cache
 
-from ..model import Entry, Json, Result, Step
+from ..model import Entry, Json, Outcome, Result, Step
 from ..planning.burn_in import WATCH
 from .reading import JobReader, Reading
 
 _PARSERS = {"hpl": "hpl", "memory": "stress_ng", "soak": "fio", "surface": "fio"}
 # rackbench-watch's exit status at the temperature limit.
 _TOO_HOT = 3
+_SHORTAGES = ("was killed by the kernel", "failed with the disk", "could not be started")
+_CRASHES = (signal.SIGILL, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
+_WORKER_CRASH = re.compile(
+    rf"(?:terminated on signal:|got signal=) ?(?:{'|'.join(str(s.value) for s in _CRASHES)})\b"
+)
+# A shorter read of a disk's surface says little of its speed.
+_TELLING_S = 60
 
 
 def _read_watch(reader: JobReader, step: Step) -> Reading | None:
@@ -36,14 +46,35 @@ def _read_watch(reader: JobReader, step: Step) -> Reading | None:
     return Reading(step.sample, entry, [output.path], notes, details, ran=True, settled=True)
 
 
+@lru_cache(maxsize=1)
+def _has_a_good_round(reader: JobReader) -> bool:
+    rounds = (step for step in reader.steps.values() if step.sample and step.sample.params["load"] == "hpl")
+    return any(o and o.outputs and not o.failed for o in (reader.outcome(step.id) for step in rounds))
+
+
+def _broke_down(step: Step, outcome: Outcome) -> bool:
+    """It hung or died. A refusal, a shortage or a kill by a person says nothing of the hardware."""
+    if outcome.problem:
+        overran = outcome.problem.startswith("passed its time limit") and step.timeout > step.estimate
+        return overran or "cannot be killed" in outcome.problem
+    return any(-(o.exit or 0) in _CRASHES or _WORKER_CRASH.search(o.text) for o in outcome.outputs)
+
+
 def read(reader: JobReader, steps: list[Step], hardware: Json) -> Reading | None:
+    """A crash is evidence, which running the load again would hide."""
     load = next(step.sample.params["load"] for step in steps if step.sample)
     if load == WATCH:
         return _read_watch(reader, steps[0])
     reading = reader.read(_PARSERS[load], steps, hardware)
-    if reading and load == "hpl":
-        # A round that crashed is evidence, which running it again would hide.
-        reading.settled = reading.ran
+    if not reading or reading.settled or not reading.ran or not (outcome := reader.outcome(steps[0].id)):
+        return reading
+    if load != "hpl":
+        reading.settled = reading.details["crashed"] = _broke_down(steps[0], outcome)
+    elif (outcome.problem or "").startswith(_SHORTAGES):
+        reading.ran = False
+    else:
+        # Where no round works, the set-up is wrong, and continuing runs them again.
+        reading.settled = _has_a_good_round(reader)
     return reading
 
 
@@ -57,30 +88,45 @@ def _round(reading: Reading) -> Json:
     }
 
 
+def _growth(readings: list[Json], counter: str) -> int:
+    counts = [each[counter] for each in readings if each.get(counter) is not None]
+    return int(max(counts) - counts[0]) if counts else 0
+
+
 def _join_watches(watches: list[Reading]) -> Json:
     """One series over all jobs. The error counters start again at each boot, so growth is counted in each."""
     series: list[Json] = []
-    new_errors = 0
     for watch in watches:
         offset = series[-1]["at_s"] if series else 0
         series += [each | {"at_s": each["at_s"] + offset} for each in watch.details["readings"]]
-        counts = [
-            each["memory_errors"] for each in watch.details["readings"] if each["memory_errors"] is not None
-        ]
-        new_errors += max(counts) - counts[0] if counts else 0
     return {
         "readings": series,
-        "new_memory_errors": new_errors,
+        "new_memory_errors": sum(_growth(watch.details["readings"], "memory_errors") for watch in watches),
+        "new_corrected": sum(_growth(watch.details["readings"], "corrected") for watch in watches),
         "overheated": any(watch.details["overheated"] for watch in watches),
         "watches": watches[-1].sample.repeat,
     }
 
 
+def _join_rounds(readings: list[Reading]) -> Json:
+    ran = [reading for reading in readings if reading.ran]
+    return {
+        "rounds": [_round(reading) for reading in ran],
+        "seconds": round(sum(each.window[1] - each.window[0] for each in ran if each.settled), 1),
+        "last_of_s": ran[-1].sample.details.get("last_of_s") if ran else None,
+        "judge": ["gflops"],
+    }
+
+
 def summarise(result: Result, readings: list[Reading]) -> None:
-    if result.params["load"] == WATCH:
+    load = result.params["load"]
+    # Flash reads faster where it was never written, so only platters are held against each other.
+    is_rated = load == "surface" and result.details["disk"]["kind"] == "hdd"
+    result.details["judge"] = (
+        ["read_mib_s"] if is_rated and result.metrics.get("runtime_s", 0) >= _TELLING_S else []
+    )
+    if load == WATCH:
         result.details |= _join_watches(readings)
         result.metrics = {name: max(values) for name, values in result.samples.items()}
-    elif result.params["load"] == "hpl":
-        ran = [reading for reading in readings if reading.ran]
-        result.details["rounds"] = [_round(reading) for reading in ran]
-        result.details["seconds"] = round(sum(reading.window[1] - reading.window[0] for reading in ran), 1)
+    elif load == "hpl":
+        result.details |= _join_rounds(readings)

@@ -5,7 +5,10 @@ from __future__ import annotations
 import shlex
 
 from ..metrics import PAIRED
-from ..model import Json, Run
+from ..model import HostReport, Json, Run
+
+# These are mended in the acceptance variables, and report.yml clears them.
+_OF_THE_ORDER = ("limit_unmatched", "model_unknown")
 
 
 def command(start: Json, run_id: str, playbook: str | None = None, *extra: str) -> str:
@@ -43,8 +46,14 @@ def _partners(run: Run, names: list[str]) -> list[str]:
     )
 
 
+def _needs_retest(host: HostReport) -> bool:
+    """A host that has only not finished is continued. A re-test would throw its running job away."""
+    gaps = {finding.code for finding in host.findings if finding.incomplete}
+    return host.verdict == "fail" or ("not_finished" not in gaps and not gaps.issubset(_OF_THE_ORDER))
+
+
 def retest_command(run: Run, start: Json | None) -> str | None:
-    names = [name for name, host in run.hosts.items() if host.verdict in ("fail", "incomplete")]
+    names = [name for name, host in run.hosts.items() if _needs_retest(host)]
     if not names or not start:
         return None
     limit = ",".join(names + _partners(run, names))

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from .. import judging
 from ..model import VERSION, Json, RackbenchError
+from ..reporting.text import some
 from ..store import DamagedError, HostRecord, Job, Store
 from ..store.assembly import copy_job, document_names, has_figures
 from ..store.imported import Imports
@@ -34,17 +35,27 @@ def _started(store: Store) -> float:
 
 def merge(store: Store, sources: list[Store]) -> None:
     profile = _profile(sources)
+    origin = [f"Merged from {', '.join(source.id for source in sources)}"]
     for source in sources:
+        if repeated := [name for name in source.host_names() if _repeats(store, source, name)]:
+            origin.append(f"{source.id} counts as a re-test of {some(repeated, 4)}")
         _add_run(store, source)
+        store.note_hosts(*source.info.get("hosts", []))
     infos = [source.info for source in sources]
     store.update(
         version=VERSION,
         profile=profile,
-        origin=f"Merged from {', '.join(source.id for source in sources)}",
+        origin="; ".join(origin),
         inventory=list(dict.fromkeys(name for info in infos for name in info.get("inventory", []))),
         unread=[file for info in infos for file in info.get("unread", [])],
         command=_shared_command(infos),
     )
+
+
+def _repeats(store: Store, source: Store, name: str) -> bool:
+    """Whether the source's figures may take the place of some that the host has."""
+    tools = (store.host(name).tools.keys() & source.host(name).tools.keys()) - {"survey"}
+    return bool(tools or (Imports(store, name).logs and Imports(source, name).logs))
 
 
 def expect(store: Store, hosts: list[str]) -> None:

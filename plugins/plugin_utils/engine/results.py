@@ -18,7 +18,9 @@ SEARCH = "search"
 
 
 def fingerprint(sample: Sample, version: str | None) -> str:
-    return json.dumps([sample.params, sample.variant, version], sort_keys=True)
+    """After a restart, a device's name may stand for another disk."""
+    disk = sample.details.get("disk", {}).get("serial")
+    return json.dumps([sample.params, sample.variant, version, disk], sort_keys=True)
 
 
 def by_metric(repeats: list[dict[str, float]]) -> dict[str, list[float]]:
@@ -60,6 +62,10 @@ def readable_jobs(store: Store, host: str, tool: str) -> Iterator[Job]:
         with contextlib.suppress(DamagedError):
             if job.record:
                 yield job
+
+
+def jobs_by_tool(store: Store, host: str) -> list[tuple[str, Job]]:
+    return [(tool, job) for tool in TOOLS for job in readable_jobs(store, host, tool)]
 
 
 def read_job(job: Job, tool: str, hardware: Json) -> Iterator[Reading]:

@@ -7,6 +7,7 @@ host's fork carries out its order (see runner.py).
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import secrets
 import time
@@ -24,10 +25,12 @@ from . import enrolment, schedule
 from .phases import MEASURE, Planning, describe, phases, reason_for
 from .results import readable_jobs
 from .session import Session
+from .tools import TOOLS
 
 ACTIVE = ("planned", "running", "armed")
 # An armed job waits this long, beyond the others' set-up, for its start signal.
 _ARMED_S = 1800
+_OVERDUE_S = 30
 LEFTOVER = "earlier job"
 
 
@@ -101,6 +104,8 @@ class Board:
             parts.append(
                 f"about {units.duration_text(left + (waves - 1) * self.round.get('estimate', 0))} left"
             )
+        elif left < -_OVERDUE_S and any(job.state == "running" for job in active):
+            parts.append(f"{units.duration_text(-left)} over the estimate")
         return ", ".join(parts)
 
 
@@ -190,7 +195,7 @@ class Conductor:
         plans = planner(Planning(self.store, self.tool, fleet))
         if fleet.memo:
             self.store.save_document(self.tool, fleet.memo)
-        for host in hosts:
+        for host in itertools.filterfalse(TOOLS[self.tool].spares, hosts):
             plan = plans.get(host.name, Plan())
             replans = name == MEASURE and any(readable_jobs(self.store, host.name, self.tool))
             if plan.steps or plan.omissions or (replans and any(result.problems for result in host.results)):
@@ -280,7 +285,7 @@ def _round_length(jobs: list[Progress], now: float) -> float:
     left = sorted(job.expected_end for job in answering)[len(answering) // 2] - now
     if left < 0:
         return max(20, -2 * left)
-    return min(1.1 * left + 10, max(3600, left / 3))
+    return min(1.1 * left + 10, max(3600, left / 24))
 
 
 def task_name(tool: str, part: str) -> str:

@@ -79,7 +79,9 @@ def call(link: Link, job: Job, state: str, **arguments: object) -> Json:
 
 
 def current_case(job: Job, answer: Json) -> str:
-    steps = [step for step in job.record.plan.steps if step.id in answer.get("current", [])]
+    steps = [
+        step for step in job.record.plan.steps if step.id in answer.get("current", []) and not step.vital
+    ]
     return next(
         (f"{s.sample.case} (repeat {s.sample.repeat})" for s in steps if s.sample),
         steps[0].id.partition(".")[0] if steps else "",
@@ -133,7 +135,7 @@ class Runner:
 
     def _note(self, progress: Progress, answer: Json) -> None:
         progress.state = answer["state"] if answer["state"] in ACTIVE else "ended"
-        if answer["state"] == "unknown":
+        if answer["state"] == "unknown" and not progress.stored_job().end:
             progress.stored_job().close("is not on the host: it was never started, or was cleaned up")
         progress.current = current_case(progress.stored_job(), answer)
 

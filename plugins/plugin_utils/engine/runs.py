@@ -6,8 +6,10 @@ import base64
 from pathlib import Path
 
 from .. import judging, reporting
+from ..judging.validity import gap_finding
 from ..metrics import METRICS
-from ..model import Json, RackbenchError, Run
+from ..model import HostReport, Json, RackbenchError, Run
+from ..reporting.text import count
 from ..store import DamagedError, Store
 from . import nfs_totals
 from .commands import retest_command
@@ -42,6 +44,12 @@ def load(store: Store, only: list[str] | None = None) -> Run:
             run.run["unread"] += add_imported(store, name, host)
         for result in host.results:
             packer.pack(result)
+    for name in (name for name in info.get("hosts", []) if only is None and name not in run.hosts):
+        message = (
+            f"Its directory is gone from {store.path / 'hosts'}. Restore it, or continue the run. "
+            "To drop the host, take it out of `hosts` in run.json."
+        )
+        run.hosts[name] = HostReport(findings=[gap_finding("store_damaged", message)])
     run.groups = shares.groups()
     return run
 
@@ -81,6 +89,17 @@ def _not_tested(run: Run, left_out: list[str]) -> list[str]:
     return sentences
 
 
+def _standards(agreed: judging.Acceptance, baseline: str | None) -> list[str]:
+    """Beside peers and physics. An order that was never read shows by its absence here."""
+    standards = [
+        agreed.models and f"the order's {count(len(agreed.models), 'model')}",
+        agreed.limits and count(len(agreed.limits), "limit"),
+        agreed.packing_list and agreed.packing_list.file,
+        baseline and f"run {baseline}",
+    ]
+    return [str(standard) for standard in standards if standard]
+
+
 def _baseline(store: Store, path: str) -> Run:
     """When a results directory has been moved, the baseline has moved with the run."""
     for place in (Path(path), store.path.with_name(Path(path).name)):
@@ -104,7 +123,9 @@ def judged(store: Store, inputs: Json | None = None) -> Run:
     run.run["partial"] = bool(left_out) or not all(host.hardware for host in run.hosts.values())
     baseline = _baseline(store, path) if (path := inputs.get("rackbench_baseline")) else None
     run.run["baseline"] = baseline and baseline.run["id"]
-    judging.judge(run, acceptance(store, inputs), baseline)
+    agreed = acceptance(store, inputs)
+    run.run["held_against"] = _standards(agreed, run.run["baseline"])
+    judging.judge(run, agreed, baseline)
     run.run["retest_command"] = retest_command(run, info.get("command"))
     return run
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Collection
 
+from ..model import RackbenchError
 from ..planning.cases import suggestion
 
 _EVERYTHING = {"all", "tagged"}
@@ -16,6 +17,13 @@ def chosen(
     """`inherited` holds the tags that a user's own playbook has put on all of ours."""
     everything = not (_EVERYTHING | set(inherited) - {"always"}).isdisjoint(run_tags)
     return [tool for tool in tools if (everything or tool in run_tags) and tool not in skip_tags]
+
+
+def check_skipped(selected: list[str], skip_tags: Collection[str], known: Collection[str]) -> None:
+    """The tool that was to be left out may be the one that overwrites disks."""
+    for tag in sorted(set(skip_tags).difference(known)):
+        if close := difflib.get_close_matches(tag.lower(), selected, 1, 0.65):
+            raise RackbenchError(f"--skip-tags {tag} leaves no tool out. Did you mean {close[0]}?")
 
 
 def mistyped(

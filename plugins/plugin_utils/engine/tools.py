@@ -65,6 +65,8 @@ class Tool:
     inspection: Callable[[Host], Json] = lambda host: {}
     # The other software that a host needs for it, by the names in the role's vars.
     extras: Callable[[Host], list[str]] = lambda host: []
+    # Whether a host's results so far forbid going on with it.
+    spares: Callable[[Host], bool] = lambda host: False
     search: Search | None = None
     paired: PairTest | None = None
     # Whether a host that is behind its peers is measured again, on its own.
@@ -93,6 +95,7 @@ TOOLS = {
         burn_in.CATALOG,
         check=burn_in.check,
         applies=lambda settings: bool(burn_in.cases(settings)),
+        spares=burn_in.has_overheated,
         summarise=burn_in_logs.summarise,
         borrows=("hpl", "fio"),
         confirms=False,

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from statistics import median
 
 from ..metrics import CPU
 from ..model import Finding, HostReport, Result
-from .validity import generation
+from ..units import duration_text
+from .health.processor import MANY_CORRECTED
+from .validity import gap_finding, generation
+from .wording import about, count, sentence, where
 
 _LEAST_ROUNDS = 8
+# The median of this many rounds is moved neither by a cold first one nor by a single disturbance.
+_STRETCH = 4
 
 
 def _crashes(result: Result) -> Iterator[Finding]:
@@ -21,20 +27,48 @@ def _crashes(result: Result) -> Iterator[Finding]:
         yield Finding("fail", "round_crashed", message, value=len(crashed), expected=0)
 
 
-def _drift(result: Result, tolerance: float) -> Iterator[Finding]:
-    rates = [each["gflops"] for each in result.details["rounds"] if each["status"] == "passed"]
-    if len(rates) < _LEAST_ROUNDS:
-        return
+def _rates(result: Result) -> list[float]:
+    return [each["gflops"] for each in result.details["rounds"] if each["status"] == "passed"]
+
+
+def _falls(rates: list[float], tolerance: float) -> Iterator[tuple[float, float, str, str]]:
+    """From the first quarter to the last; or, by twice as much, from any few rounds to any later ones."""
     quarter = len(rates) // 4
     first, last = median(rates[:quarter]), median(rates[-quarter:])
     if last < first * (1 - tolerance):
+        yield first, last, f"in the first {quarter} rounds", f"in the last {quarter}"
+    levels = [median(rates[start : start + _STRETCH]) for start in range(len(rates) - _STRETCH + 1)]
+    best, worst = min(zip(accumulate(levels, max), levels, strict=True), key=lambda pair: pair[1] / pair[0])
+    if worst < best * (1 - 2 * tolerance):
+        yield best, worst, f"over {_STRETCH} rounds", f"over {_STRETCH} later ones"
+
+
+def _drift(result: Result, tolerance: float) -> Iterator[Finding]:
+    rates = _rates(result)
+    if len(rates) >= _LEAST_ROUNDS and (fall := next(_falls(rates, tolerance), None)):
+        first, last, before, after = fall
         message = (
-            f"HPL fell by {1 - last / first:.0%}, from {first:,.0f} GFLOPS in the first {quarter} rounds "
-            f"to {last:,.0f} in the last {quarter}. Check the cooling."
+            f"HPL fell by {1 - last / first:.0%}, from {first:,.0f} GFLOPS {before} "
+            f"to {last:,.0f} {after}. Check the cooling."
         )
         yield Finding(
             "fail", "downward_drift", message, metric="gflops", value=last, expected=first, part="CPU"
         )
+
+
+def _ended_early(result: Result) -> Iterator[Finding]:
+    wanted, spent = result.details.get("last_of_s"), result.details.get("seconds", 0)
+    if wanted and not result.problems and wanted - spent > max(60, 0.05 * wanted):
+        message = (
+            f"HPL's rounds ran out after {duration_text(spent)} of {duration_text(wanted)}. "
+            "Continue the run for the rest."
+        )
+        yield gap_finding("not_finished", message, result.tool)
+
+
+def _breakdown(result: Result) -> Finding:
+    message = f"The {where(result)} load hung or crashed: {sentence(result.problems[0])}"
+    return about(result, Finding("fail", "load_crashed", message))
 
 
 def _watched(result: Result) -> Iterator[Finding]:
@@ -43,8 +77,12 @@ def _watched(result: Result) -> Iterator[Finding]:
         message = f"The burn-in was stopped at {hottest:.0f} °C, as the limit is {limit:.0f} °C."
         yield Finding("fail", "overheated", message, value=hottest, expected=limit, part="cooling")
     if errors := result.details["new_memory_errors"]:
-        message = f"The memory controller counted {errors} new errors during the burn-in."
-        yield Finding("fail", "memory_errors", message, value=errors, expected=0, part="DIMM")
+        corrected = result.details["new_corrected"]
+        message = f"The memory had {count(errors, 'new error')} under load ({corrected} corrected)."
+        is_stray = errors == corrected < MANY_CORRECTED
+        yield Finding(
+            "warn" if is_stray else "fail", "memory_errors", message, value=errors, expected=0, part="DIMM"
+        )
 
 
 def _findings(result: Result, tolerances: Mapping[str, float]) -> Iterator[Finding]:
@@ -53,12 +91,18 @@ def _findings(result: Result, tolerances: Mapping[str, float]) -> Iterator[Findi
         yield from _drift(result, tolerances.get("hpl.gflops", CPU))
     elif "readings" in result.details:
         yield from _watched(result)
+    elif result.details.get("crashed"):
+        yield _breakdown(result)
 
 
 def check(host: HostReport, tolerances: Mapping[str, float]) -> None:
     for result in (result for result in host.results if result.tool == "burn_in"):
         if "readings" in result.details:
             host.not_checked += [f"Burn-in: {note}" for note in result.notes]
+        elif "rounds" in result.details:
+            host.findings += _ended_early(result)
+            if len(_rates(result)) < _LEAST_ROUNDS:
+                host.not_checked.append(f"Burn-in: A falling rate: fewer than {_LEAST_ROUNDS} rounds passed.")
         # Continuing with other parameters clears nothing.
         findings = {}
         for attempt in generation(result):

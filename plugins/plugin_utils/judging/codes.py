@@ -45,6 +45,7 @@ WAIVABLE = frozenset(
         "unexpected_reboot",
         # The burn-in
         "downward_drift",
+        "load_crashed",
         "overheated",
         "round_crashed",
         # The network

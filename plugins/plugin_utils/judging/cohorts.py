@@ -14,8 +14,8 @@ from .acceptance import Acceptance
 from .imported import is_imported
 from .outliers import Band, band
 
-# Pair tests and shared storage are not one host's doing. Burn-in has its own rules. Geekbench only informs.
-NOT_COMPARED = frozenset({"netperf", "ping", "nfs_fio", "burn_in", "geekbench"})
+# Pair tests and shared storage are not one host's doing. Geekbench only informs.
+NOT_COMPARED = frozenset({"netperf", "ping", "nfs_fio", "geekbench"})
 
 _encode = json.JSONEncoder(sort_keys=True, default=str).encode
 

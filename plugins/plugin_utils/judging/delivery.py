@@ -28,7 +28,8 @@ def check(run: Run, acceptance: Acceptance) -> None:
                 holders[canonical(host.serial)].append(name)
             host.findings += _own_serial(host, listing)
         if not canonical(host.serial):
-            host.not_checked.append("The serial number: the server reports none.")
+            why = "the server reports none" if host.hardware else "it was not read"
+            host.not_checked.append(f"The serial number: {why}.")
     for names in holders.values():
         for name in names if len(names) > 1 else []:
             host, sharers = run.hosts[name], ", ".join(names[:4]) + (", ..." if len(names) > 4 else "")
@@ -63,6 +64,24 @@ def _own_serial(host: HostReport, listing: PackingList | None) -> Iterator[Findi
         )
 
 
+def _check_model(host: HostReport, item: Item, file: str, listed: set[str], ordered: set[str]) -> None:
+    """A list may name models by part numbers that nothing else knows. Then there is nothing to compare."""
+    ours, theirs = canonical(host.model), canonical(item.model)
+    product = canonical(system(host.hardware).get("product"))
+    if not theirs or theirs == ours:
+        return
+    if ours in listed or {ours, theirs} <= ordered or (product != theirs and product in listed):
+        message = f"It is a {host.model}; line {item.line} of {file} says {item.model}."
+        finding = _finding(host, "fail", "model_differs", message, item.model)
+        finding.value = host.model
+        host.findings.append(finding)
+    elif theirs != product:
+        host.not_checked.append(
+            f"The model on {file}: it says {item.model}, and never names {host.model}. "
+            "If they are one model, use the list's name in rackbench_model."
+        )
+
+
 def _against_list(run: Run, listing: PackingList, ordered: set[str]) -> None:
     models = {canonical(item.model) for items in listing.items.values() for item in items if item.model}
     seen, strays = set(), {}
@@ -72,13 +91,7 @@ def _against_list(run: Run, listing: PackingList, ordered: set[str]) -> None:
             strays[canonical(host.serial).lstrip("0")] = name
             continue
         seen.add(canonical(item.serial))
-        # A list may name models by part numbers that nothing else knows. Then there is nothing to compare.
-        ours, theirs = canonical(host.model), canonical(item.model)
-        if theirs and ours != theirs and (ours in models or {ours, theirs} <= ordered):
-            message = f"It is a {host.model}; line {item.line} of {listing.file} says {item.model}."
-            finding = _finding(host, "fail", "model_differs", message, item.model)
-            finding.value = host.model
-            host.findings.append(finding)
+        _check_model(host, item, listing.file, models, ordered)
     missing = [
         items[0] for key, items in listing.items.items() if key not in seen and not is_placeholder(key)
     ]

@@ -30,8 +30,12 @@ def draft(host: HostReport) -> Json:
         "nics": _nics(hardware),
         "bios": system.get("bios"),
     }
-    model = host.model or system.get("product") or "server"
-    return {"rackbench_models": {model: _stated(spec)}, "rackbench_limits": _limits(host, model)}
+    # Imported logs tell of no model, and their limits hold for every server.
+    model = host.model or system.get("product")
+    return {
+        "rackbench_models": {model: _stated(spec)} if model else {},
+        "rackbench_limits": _limits(host, model),
+    }
 
 
 def _stated(values: Json) -> Json:
@@ -92,7 +96,7 @@ def _nics(hardware: Json) -> Json | list[Json]:
     )
 
 
-def _limits(host: HostReport, model: str) -> list[Json]:
+def _limits(host: HostReport, model: str | None) -> list[Json]:
     values: dict[tuple[str, str, str, str | None], list[float]] = defaultdict(list)
     noisy = {(result.tool, result.case): result.details.get("tolerance") or 0 for result in host.results}
     for result in host.results:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from ..metrics import METRICS
 from ..model import Finding, HostReport, Result, Run
 from .acceptance import Acceptance, Limit
+from .imported import is_imported
 from .peers import shortfall
 from .serials import canonical
 from .validity import gap_finding
@@ -33,10 +34,13 @@ def check(run: Run, acceptance: Acceptance) -> None:
         matched = any(usable.values()) or any(
             result.status == "invalid" or result.excluded for its in covered.values() for result in its
         )
+        measuring_models = {host.model for name, host in hosts.items() if usable[name]}
         for name, host in hosts.items():
             found[name] += [breach for result in usable[name] for breach in _breaches(limit, result)]
             if not matched:
                 found[name] += _unmatched(limit, results[name, limit.tool])
+            elif host.model in measuring_models and _lacks_log(host, limit, covered[name]):
+                found[name].append(_log_left_out(limit))
             if not usable[name]:
                 host.not_checked.append(f"{_title(limit)}: this server has no such result.")
     for name, findings in found.items():
@@ -77,6 +81,17 @@ def _unmatched(limit: Limit, results: list[Result]) -> list[Finding]:
         "Correct the limit, run the case that it names, or list its model in rackbench_models."
     )
     return [gap_finding("limit_unmatched", message, limit.tool)]
+
+
+def _lacks_log(host: HostReport, limit: Limit, covered: list[Result]) -> bool:
+    """Imported logs have no plan that would miss one."""
+    answered = any(result.status != "ok" or limit.metric in result.metrics for result in covered)
+    return not answered and any(map(is_imported, host.results))
+
+
+def _log_left_out(limit: Limit) -> Finding:
+    message = f"It has no log for {_title(limit)}, and like servers have one. Ask for it, and import it."
+    return gap_finding("no_result", message, limit.tool)
 
 
 def _breaches(limit: Limit, result: Result) -> list[Finding]:

@@ -10,16 +10,19 @@ from .text import FIXED, INT, Log, cut_off, find, find_all, quote
 
 LOOKS_FOR = "lines that begin 'stress-ng: info:'"
 
-_LINE = r"stress-ng: (?:[\d:.]{8,12} )?(info|metrc|fail|error|warn): (?:\[\d{1,10}\] )?(.*)"
+_LINE = r"stress-ng: (?:[\d:.]{8,12} )?(info|metrc|fail|error|warn|debug): (?:\[\d{1,10}\] )?(.*)"
 _HOGS = r"info dispatching hogs: (.*)"
 _ROW = rf"(?:info|metrc) ([a-z][\w-]{{0,30}}) ({INT}) ({FIXED}) {FIXED} {FIXED} ({FIXED}) {FIXED}"
 _END = r"info (?:un)?successful run completed"
 _OPENING = r"info (?:setting|defaulting) to "
 _FAILURE = r"fail (.*)|error (.*terminated.*)"
 _UNFINISHED = (
-    r"\w+ (.*(?:gave up trying to mmap|skipping stressor|will be skipped|finished prematurely).*)"
+    r"(?!debug)\w+ (.*(?:gave up trying to mmap|skipping stressor|will be skipped|finished prematurely).*)"
     r"|info (skipped: [1-9].*)"
 )
+# A worker that dies is started again, the run counts as successful, and only --verbose tells.
+_CRASHED = r"debug (.*child died: signal (?:4|7|8|11)\b.*)"
+_OUT_OF_MEMORY = r"debug .*OOM restarts: [1-9]"
 # A fail line may also be a refused system call, which says nothing about the hardware.
 _MISCOMPARE = re.compile(
     r"bit errors?|memory errors?|detected \d+ errors?|mismatch|miscompare|corrupt|checksum|verif|"
@@ -56,6 +59,8 @@ def _entries(run: str) -> list[Entry]:
     entries = [_stressor(row, workers) for row in find_all(_ROW, run)]
     failures = [failure[1] or failure[2] or "" for failure in find_all(_FAILURE, run)]
     fault = any(_MISCOMPARE.search(failure.replace("unexpected", "")) for failure in failures)
+    if crash := find(_CRASHED, run):
+        failures, fault = [*failures, crash[1]], True
     problems = list(dict.fromkeys(quote(failure) for failure in failures))[:3] + _other_problems(run)
     if len(entries) < max(len(workers), 1) and not problems:
         problems.append("stress-ng printed no metrics for a stressor: run it with --metrics-brief")
@@ -80,6 +85,8 @@ def _stressor(row: re.Match[str], workers: dict[str, int]) -> Entry:
 def _other_problems(run: str) -> list[str]:
     """stress-ng calls a run successful even where a stressor gave up for want of memory."""
     problems = [quote(line[1] or line[2]) for line in find_all(_UNFINISHED, run)[:2]]
+    if find(_OUT_OF_MEMORY, run):
+        problems.append("the kernel killed a worker for lack of memory, so not all of it was tested")
     if find("info unsuccessful run", run):
         problems.append("stress-ng reports an unsuccessful run")
     elif not find(_END, run):

@@ -35,7 +35,11 @@ _MOST_ROUNDS = 5000
 _DEPTH = 64
 _SOAK = {"rw": "randrw", "rwmixread": 70, "bs": 4096, "iodepth": _DEPTH, "ioengine": "libaio", "direct": 1}
 _SOAK |= {"time_based": 1, "group_reporting": 1, "randrepeat": 0}
-_VERIFY = {"verify": "crc32c", "verify_backlog": 4096, "verify_fatal": 1, "verify_state_save": 0}
+_VERIFY = {"verify": "crc32c", "verify_fatal": 1, "verify_state_save": 0}
+# The writes a second that a slow disk manages in the soak.
+_HDD_WRITES_S, _FLASH_WRITES_S = 30, 300
+# The most writes of a job before it reads them back.
+_MOST_UNVERIFIED = 4096
 
 CATALOG = Catalog(
     "burn_in",
@@ -48,6 +52,7 @@ CATALOG = Catalog(
         "memory_fraction": Param(number(0.001, 0.95), 0.9, "hpl, memory: the share of memory to use."),
         "numjobs": Param(whole(1, 1024), 32, "soak: jobs, each with a region of its own."),
         "file_size": Param(size, "10GiB", "soak: size of the file on the system disk."),
+        "span": Param(size, None, "surface: the most to read of each disk. By default, all of it."),
     },
     cases={
         "hpl": {"load": "hpl"},
@@ -60,6 +65,7 @@ CATALOG = Catalog(
         "smoke": Profile(
             ["hpl", "memory", "soak", "surface"],
             {"duration": 3, "round_time": 1, "memory_fraction": 0.005, "numjobs": 2, "file_size": "32MiB"},
+            changes={"surface": {"span": "256MiB"}},
         ),
         "standard": Profile(["hpl", "memory", "soak", "surface"], {"duration": "4h"}, repeats=1),
         "full": Profile(repeats=1),
@@ -96,6 +102,12 @@ def cases(settings: Json) -> list[Case]:
     ]
 
 
+def has_overheated(host: Host) -> bool:
+    """Such a host is not put under load again until it is re-tested, or the limit is raised."""
+    peaks = (result.metrics.get("temperature_max_c", 0) for result in host.results if result.case == WATCH)
+    return any(peak >= host.settings["burn_in_temperature_limit"] for peak in peaks)
+
+
 def _as(host: Host, tool: str, **settings: object) -> Host:
     return replace(host, software=host.software[tool], settings=host.settings | settings)
 
@@ -105,6 +117,7 @@ def _hpl_rounds(fleet: Fleet, case: Case) -> dict[str, Plan]:
         "budget": case["round_time"],
         "memory_fraction": min(0.8, case["memory_fraction"]),
         "search": False,
+        "timeout": case.timeout,
     }
     hosts = [_as(host, "hpl", hpl_cases={"all_cores": values}, rackbench_repeats=1) for host in fleet.hosts]
     plans = hpl.plan(Fleet(hosts, fleet.memo))
@@ -131,6 +144,9 @@ def _loop(host: Host, case: Case, solve: Step) -> list[list[Step]]:
     script = solve.files | {"round.sh": f"exec {shlex.join(solve.commands[0])}\n"}
     setup = Step(f"{case.name}.setup", [["cat", "round.sh"]], 30, files=script)
     samples = [Sample(case.name, None, repeat, params) for repeat in range(1, int(rounds) + 1)]
+    if left is not None:
+        # If even the last round runs, the rounds may have run out before the time.
+        samples[-1].details = {"last_of_s": case["duration"]}
     shared = replace(solve, commands=[["sh", "round.sh"]], files={}, needs=[setup.id], not_after=left)
     return [[setup], *([replace(shared, id=step_id(sample), sample=sample)] for sample in samples)]
 
@@ -140,7 +156,7 @@ def _memory(host: Host, case: Case) -> list[list[Step]]:
     shape, seconds = own_shape(host), case["duration"]
     share = max(4, int(case["memory_fraction"] * shape.free_bytes / shape.threads) // MIB)
     argv = [program(host, "stress-ng"), "--vm", "1", "--vm-bytes", f"{share}M", "--vm-keep", "--verify"]
-    argv += ["--metrics-brief", "--timeout", f"{seconds}s"]
+    argv += ["--verbose", "--metrics-brief", "--timeout", f"{seconds}s"]
     params = {name: case[name] for name in ("load", "duration", "memory_fraction")}
     sample = Sample(case.name, params=params, details={"tested_mib": share * shape.threads})
     return [[Step(step_id(sample), [argv] * shape.threads, case.timeout or seconds + 600, seconds, sample)]]
@@ -152,7 +168,10 @@ def _soak(disk: fio.Disk, case: Case, disks_at_once: int) -> list[Step]:
     jobs = max(1, min(case["numjobs"], length // MIB, fio.MOST_REQUESTS // (_DEPTH * disks_at_once)))
     share = length // jobs // MIB * MIB
     values = _SOAK | {"numjobs": jobs, "size": share, "offset_increment": share, "runtime": case["duration"]}
-    values |= _VERIFY if disk.writable else {"rw": "randread", "norandommap": 1}
+    # A long backlog has left the disk's cache when it is read. But what is in it at the end is never read.
+    writes = case["duration"] * (_HDD_WRITES_S if disk.target.kind == "hdd" else _FLASH_WRITES_S) // jobs
+    verify = _VERIFY | {"verify_backlog": max(1, min(_MOST_UNVERIFIED, writes // 4))}
+    values |= verify if disk.writable else {"rw": "randread", "norandommap": 1}
     params = {
         "load": "soak",
         "rw": values["rw"],
@@ -171,10 +190,12 @@ def _soak(disk: fio.Disk, case: Case, disks_at_once: int) -> list[Step]:
 
 
 def _surface(disk: fio.Disk, case: Case) -> Step:
-    argv = disk.run(case.name, {"rw": "read", "bs": MIB, "iodepth": 8, "ioengine": "libaio", "direct": 1})
-    params = {"load": "surface", "iodepth": 8}
+    values: Json = {"rw": "read", "bs": MIB, "iodepth": 8, "ioengine": "libaio", "direct": 1}
+    params, length = {"load": "surface", "iodepth": 8}, disk.device["size_bytes"]
+    if case["span"] and case["span"] < length:
+        length = values["size"] = params["span"] = max(MIB, case["span"] // MIB * MIB)
     sample = Sample(case.name, disk.target.name, params=params, details=disk.target.details)
-    length = disk.device["size_bytes"]
+    argv = disk.run(case.name, values)
     return Step(step_id(sample), [argv], case.timeout or 600 + length / 2e7, length / 2e8, sample)
 
 
@@ -205,8 +226,11 @@ def _add_soaks(plan: Plan, host: Host, case: Case) -> None:
     plan.always = [fio.removal(disk.path) for disk in disks if disk.target.is_file]
 
 
-def _watch(host: Host, chosen: list[Case]) -> Step:
-    every = max(1, sum(case["duration"] for case in chosen) // _MOST_READINGS)
+def _watch(host: Host, stages: list[list[Step]]) -> Step:
+    steps = [max(stage, key=lambda step: step.estimate) for stage in stages]
+    loop = max((step.not_after or 0 for step in steps), default=0)
+    seconds = loop + sum(step.estimate for step in steps if step.not_after is None)
+    every = max(1, int(seconds // _MOST_READINGS))
     limit, sensors = host.settings["burn_in_temperature_limit"], host.settings["burn_in_temperature_sensors"]
     argv = [
         "rackbench-watch",
@@ -225,7 +249,6 @@ def plan(fleet: Fleet) -> dict[str, Plan]:
     for host in fleet.hosts:
         # HPL goes first, as its rounds count their time from the start of the job.
         own, chosen = plans[host.name], sorted(cases(host.settings), key=lambda case: case["load"] != "hpl")
-        own.stages.append([_watch(host, chosen)])
         for case in chosen:
             if case["load"] == "hpl":
                 key = repr(case)
@@ -238,5 +261,6 @@ def plan(fleet: Fleet) -> dict[str, Plan]:
                 _add_soaks(own, _as(host, "fio"), case)
             else:
                 _add_surfaces(own, _as(host, "fio"), case)
-        own.stages = [stage for stage in own.stages if stage]
+        loads = [stage for stage in own.stages if stage]
+        own.stages = [[_watch(host, loads)], *loads]
     return plans

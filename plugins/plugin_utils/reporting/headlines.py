@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 
 from ..metrics import Metric
@@ -52,7 +53,7 @@ class Figure:
 
 
 class Headlines:
-    """Each tool's main cases or, where the run has none of them, its first."""
+    """Each tool's main cases or, where the run has none of them, the one with the most results."""
 
     def __init__(self, cohorts: Cohorts) -> None:
         self._cohorts = cohorts
@@ -85,10 +86,14 @@ def _key(series: Series) -> tuple[str, str, str]:
 
 def _choose(every: list[Series]) -> dict[tuple[str, str, str], int]:
     """The tool, case and metric of each headline, with its place in the order."""
-    present = set(map(_key, every))
+    present: Counter[tuple[str, str, str]] = Counter()
+    for series in every:
+        present[_key(series)] += len(series.values)
     chosen = [key for key in MAIN if key in present]
     tools = {tool for tool, _case, _metric in chosen}
-    for series in sorted(every, key=lambda s: (tool_order(s.kind.tool), not s.info.headline)):
+    for series in sorted(
+        every, key=lambda s: (tool_order(s.kind.tool), not s.info.headline, -present[_key(s)])
+    ):
         if series.kind.tool not in tools:
             tools.add(series.kind.tool)
             chosen.append(_key(series))

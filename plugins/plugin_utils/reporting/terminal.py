@@ -20,6 +20,11 @@ def console(run: Run) -> str:
         clip(plain(f"Run {run.run.get('id', '')}"), _SENTENCE) + f": {outcome(run)}",
         f"  {tally}" + (f"   ({count(waived, 'finding')} waived)" if waived else ""),
     ]
+    if "held_against" in run.run:
+        standards = ", ".join(run.run["held_against"]) or "no order, limit or packing list"
+        opening.append(f"  Held against {clip(plain(standards), _SENTENCE)}.")
+    if run.run.get("origin"):
+        opening.append(f"  {clip(plain(run.run['origin']), _COMMAND)}.")
     delivery = [f"{standing(f)}: {f.message}" for f in by_weight(run.findings) if not f.waived]
     blocks = [
         opening,

@@ -71,6 +71,12 @@ def line_of(name: str, host: HostReport) -> Line:
     return Line(name, host, [finding for finding in by_weight(host.findings) if not finding.waived])
 
 
+def _follows_from(finding: Finding, faults: list[Finding]) -> bool:
+    """A hardware error also makes its figure invalid, and the site can do nothing about that."""
+    logs = {log for fault in faults for log in fault.evidence}
+    return finding.code == "invalid_result" and bool(finding.evidence) and logs.issuperset(finding.evidence)
+
+
 def listings(run: Run) -> list[Listing]:
     """The hosts that did not pass, by who has to act. A host may be on the vendor's list and the site's."""
     vendor = Listing("vendor", "Rejected: faults for the vendor", [])
@@ -83,6 +89,7 @@ def listings(run: Run) -> list[Listing]:
         elif host.verdict != "pass":
             theirs = list(filter(is_vendor_fault, line.findings))
             ours = [f for f in line.findings if standing(f) != "warn" and not is_vendor_fault(f)]
+            ours = [finding for finding in ours if not _follows_from(finding, theirs)]
             if theirs:
                 vendor.lines.append(Line(name, host, theirs))
             if ours or not theirs:

@@ -69,10 +69,13 @@ class Store:
         """A stored run, by its id or its path."""
         path = (results_dir / (run_id or _LATEST)).resolve()
         if not (path / "hosts").is_dir():
-            runs = cls.ids(results_dir)
+            runs = sorted(
+                cls.ids(results_dir), key=lambda name: cls(results_dir / name).info.get("started", "")
+            )
+            cure = f"Name one by its id. The last are: {', '.join(runs[-5:])}."
             raise RackbenchError(
                 f"There is no run {run_id or _LATEST!r} in {results_dir}. "
-                + (f"The last ones are: {', '.join(runs[-5:])}." if runs else "Check rackbench_results_dir.")
+                + (cure if runs else "Check rackbench_results_dir.")
             )
         store = cls(path)
         if store.info.get("format", FORMAT) > FORMAT:
@@ -117,6 +120,10 @@ class Store:
     def host_names(self) -> list[str]:
         return sorted(unquote(path.name) for path in (self.path / "hosts").glob("[!.]*") if path.is_dir())
 
+    def note_hosts(self, *more: str) -> None:
+        """So that a host's directory that is lost, as in a partial copy, is missed."""
+        self.update(hosts=sorted({*self.info.get("hosts", []), *self.host_names(), *more}))
+
     def host_path(self, name: str) -> Path:
         return self.path / "hosts" / file_name(name)
 
@@ -140,6 +147,14 @@ class Store:
         record = self.host(name)
         yield record
         write_json(self.host_path(name) / "host.json", dataclasses.asdict(record))
+
+    def call_off(self, name: str, controller: Json) -> None:
+        """Tell that process to leave the host alone. One that continues the run later is not bound by it."""
+        if self.host_path(name).is_dir():
+            write_json(self.host_path(name) / "called_off.json", controller)
+
+    def is_called_off(self, name: str, controller: Json) -> bool:
+        return read_intact(self.host_path(name) / "called_off.json") == controller
 
     def jobs(self, host: str, tool: str) -> list[Job]:
         """Oldest first."""

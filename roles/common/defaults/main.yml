@@ -4,6 +4,7 @@ rackbench_hosts: all
 rackbench_profile: standard
 rackbench_results_dir: results
 rackbench_retest: false
+rackbench_discard: false
 rackbench_rack_pattern: '^rack[-_]?\d'
 rackbench_patience: 5m
 rackbench_work_dir: /var/lib/rackbench

@@ -27,6 +27,10 @@ argument_specs:
         type: bool
         default: false
         description: With an existing run id, measure the selected hosts and tools again and keep the earlier attempts.
+      rackbench_discard:
+        type: bool
+        default: false
+        description: Let cleanup.yml remove measurements that are stored only on the host.
       rackbench_rack:
         type: str
         description: The host's rack; by default its one group that matches the rack pattern.

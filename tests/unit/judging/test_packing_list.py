@@ -102,3 +102,14 @@ def test_the_list_may_hold_the_chassis_serial_and_gives_the_model():
 def test_a_server_of_another_model_than_listed():
     run = judged(server(), packing_list=b"S/N,SKU\nABC123,big\n", models={"big": {}, "PI129v1": {}})
     assert codes(run.hosts["h0"]) == ["model_differs"]
+
+
+@pytest.mark.parametrize(
+    ("other", "found", "unchecked"), [("PI129v1", ["model_differs"], 0), ("PI130v2", [], 1)]
+)
+def test_a_listed_model_is_held_against_the_product_or_said_to_be_unchecked(other, found, unchecked):
+    host = server()
+    host.model, host.hardware["system"]["product"] = "PI129v1, Xeon", "PI129v1"
+    report = judged(host, packing_list=f"S/N,SKU\nABC123,PI130v2\nABC124,{other}\n".encode()).hosts["h0"]
+    assert codes(report) == found
+    assert sum("PI130v2" in line for line in report.not_checked) == unchecked

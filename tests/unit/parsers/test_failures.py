@@ -48,6 +48,14 @@ FAILURES = [
     ("geekbench/written-6-free.txt", "", "", "https://browser.geekbench.com/v6/cpu/1234567,", False),
     ("stress_ng/written-0.19-bit-errors.txt", "", "", "3 bit errors", True),
     (STRESS, HOGS, HOGS + "stress-ng: error: [101] vm: gave up trying to mmap\n", "gave up", False),
+    (STRESS, HOGS, HOGS + "stress-ng: debug: [101] vm: child died: signal 7 'SIGBUS'\n", "SIGBUS", True),
+    (
+        STRESS,
+        HOGS,
+        HOGS + "stress-ng: debug: [101] vm: OOM restarts: 2, SIGBUS restarts: 0\n",
+        "memory",
+        False,
+    ),
     (STRESS, HOGS, HOGS + "stress-ng: fail: [101] vm: calloc failed on vm_swap\n", "calloc", False),
     (STRESS, HOGS, HOGS + "stress-ng: warn: [101] vm: WARNING: finished prematurely\n", "prematurely", False),
 ]

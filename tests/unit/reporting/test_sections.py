@@ -46,6 +46,16 @@ def test_a_host_with_faults_of_both_kinds_is_on_both_lists():
     assert reasons == [("vendor", "Bad DIMM."), ("site", "Wrong MTU.")]
 
 
+@pytest.mark.parametrize(
+    ("logs", "lists"), [(["1.log"], ["vendor"]), (["1.log", "2.log"], ["vendor", "site"])]
+)
+def test_the_site_is_not_asked_to_mend_a_figure_that_a_hardware_error_spoilt(logs, lists):
+    fault = Finding("fail", "hardware_error", "Wrong.", evidence=["1.log"])
+    gap = Finding("warn", "invalid_result", "No figure.", owner="site", incomplete=True, evidence=logs)
+    run = Run({}, {"a": HostReport("fail", findings=[fault, gap])})
+    assert [listing.key for listing in verdicts.listings(run)] == lists
+
+
 def test_a_missing_server_spoils_a_clean_sweep():
     run = Run({}, {"a": HostReport("pass")}, findings=[Finding("fail", "missing", "X is missing.")])
     assert verdicts.outcome(run) == "1 server passed. The delivery as a whole has 1 problem."

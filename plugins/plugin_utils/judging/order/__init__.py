@@ -17,8 +17,8 @@ def check(host: HostReport, models: dict[str, Spec]) -> None:
     spec = models.get(host.model or "")
     if spec is None:
         message = (
-            f"Its model, {host.model!r}, is not in rackbench_models ({some(models)}), so its parts were not "
-            "checked. Set rackbench_model for this host, or add the model."
+            f"Its model, {host.model or 'which is unknown'}, is not in rackbench_models ({some(models)}), "
+            "so its parts were not checked. Set rackbench_model for this host, or add the model."
         )
         host.findings.append(gap_finding("model_unknown", message))
         return
