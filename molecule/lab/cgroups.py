@@ -47,6 +47,20 @@ class Limits:
         else:
             self._set("blkio", {f"throttle.{w}_{unit}_device": f"{disk} {n or 0}" for w, unit, n in rates})
 
+    def mount_commands(self, place: str) -> list[list[str]]:
+        """What shows a host the limits on its CPU and memory, without a way to change them."""
+        names = ["all"] if self.v2 else ["cpu", "memory"]
+        commands = []
+        for name in names:
+            # In v1, a controller can only be mounted with those that it was first mounted with.
+            kind = ["-t", "cgroup2"] if self.v2 else ["-t", "cgroup", "-o", (ROOT / name).resolve().name]
+            point = f"{place}/{name}"
+            commands += [
+                ["mount", "--mkdir", *kind, "none", point],
+                ["mount", "-o", "remount,bind,ro", point],
+            ]
+        return commands
+
     def admit(self, pid: int) -> None:
         for group in self.groups():
             with suppress(ProcessLookupError):

@@ -113,6 +113,10 @@ class Host:
     def limit_memory(self, size: int) -> None:
         self._limits.memory(size)
 
+    def show_limits(self) -> None:
+        for command in self._limits.mount_commands("/run/cgroups"):
+            self.run(command)
+
     @property
     def disks(self) -> list[str]:
         """The host's devices, in the order they were added."""

@@ -52,6 +52,7 @@ main()
 """
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _INHERITED = ("OPENBLAS_", "LD_LIBRARY_PATH")
+_RECOVERY_S = 10
 _LOG_LIMIT = 16 * 1024**2
 _BATCH_LIMIT = 8 * 1024**2
 
@@ -143,7 +144,9 @@ def state_of(job: JobDirectory) -> str:
 
 
 def wait(job: JobDirectory, seconds: float) -> str:
-    deadline = uptime() + seconds
+    recover(job)
+    # A job that is only being cleaned up after is not worth reporting as running.
+    deadline = uptime() + max(seconds, 0 if job.read("recovered") is None else _RECOVERY_S)
     while state_of(job) == "running" and uptime() < deadline:
         time.sleep(0.1 if seconds < 15 else 0.5)
     return state_of(job)

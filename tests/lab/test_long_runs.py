@@ -66,6 +66,20 @@ def test_a_bus_error_that_stress_ng_gets_over_fails_the_host(lab, controller):
     assert "SIGBUS" in run.findings("r1")["hardware_error"]
 
 
+def test_the_memory_load_keeps_to_the_limits_of_a_cgroup_and_is_invalid_beyond_them(lab, controller):
+    aware, unaware = lab.add("aware"), lab.add("unaware")
+    for host in (aware, unaware):
+        host.limit_memory(600 * 2**20)
+        host.limit_cpu(1)
+    aware.show_limits()
+    cases = MEMORY_ALONE["burn_in_cases"] | {"memory": {"duration": 20, "memory_fraction": 0.5}}
+    run = controller.play("burn_in.yml", "--tags", "burn_in", **MEMORY_ALONE | {"burn_in_cases": cases}).run
+    assert run.verdicts == {"aware": "pass", "unaware": "incomplete"}
+    result = run.result("aware", case="memory")
+    assert (result["details"]["tested_mib"], len(result["raw"])) == (285, 1)
+    assert "lack of memory" in " ".join(run.result("unaware", case="memory")["problems"])
+
+
 def test_cleanup_stops_a_controller_that_has_hosts_waiting_their_turn(lab, controller, tmp_path_factory):
     first, waiting = (lab.add(name, groups=["rack1"]) for name in ("r1", "r2"))
     variables = MEMORY_ALONE | {"rackbench_run_id": "long", "rackbench_rack_concurrency": 1}

@@ -22,7 +22,7 @@ _UNFINISHED = (
 )
 # A worker that dies is started again, the run counts as successful, and only --verbose tells.
 _CRASHED = r"debug (.*child died: signal (?:4|7|8|11)\b.*)"
-_OUT_OF_MEMORY = r"debug .*OOM restarts: [1-9]"
+_OUT_OF_MEMORY = r"debug .*(?:OOM restarts: [1-9]|assuming killed by OOM)"
 # A fail line may also be a refused system call, which says nothing about the hardware.
 _MISCOMPARE = re.compile(
     r"bit errors?|memory errors?|detected \d+ errors?|mismatch|miscompare|corrupt|checksum|verif|"
