@@ -15,7 +15,7 @@ from ..plugin_utils.engine.runner import HostProblem
 from ..plugin_utils.model import Host, Json, RackbenchError
 from ..plugin_utils.store import Job
 
-# A job that has run for longer is not thrown away for what may be a forgotten -e.
+# An older job is not thrown away for what may be a forgotten -e.
 _PRECIOUS = timedelta(hours=1)
 
 
@@ -23,7 +23,7 @@ def _guard(tool: str, job: Job) -> None:
     if datetime.now().astimezone() - datetime.fromisoformat(job.record.planned) > _PRECIOUS:
         raise HostProblem(
             "host_busy",
-            f"{tool} has been running since {job.record.planned} with other variables, and goes on. "
+            f"{tool} was planned at {job.record.planned} with other variables, and is still running. "
             "Give the variables that the run began with, or stop it with cleanup.yml.",
         )
 
@@ -75,9 +75,7 @@ class ActionModule(HostAction):
         if self.dry or "hardware" not in known or known.get("lost"):
             return {"skipped": True}
         stores = filter(None, [self.session.claimed_run(self.settings), self.session.scratch_store()])
-        collected = [
-            job.record.id for store in stores for tool, job in jobs_by_tool(store, self.name) if job.end
-        ]
+        collected = visits.stored_jobs(stores, self.name)
         try:
             self.module(
                 "workspace", state="released", work_dir=work_dir, claim=self.claim(), collected=collected
@@ -87,10 +85,13 @@ class ActionModule(HostAction):
             return {"msg": str(error)}
         return {}
 
+    def _runs(self, work_dir: str) -> list[str]:
+        return list(self.module("workspace", state="collected", work_dir=work_dir).get("runs", []))
+
     def _collect(self, work_dir: str) -> Json:
-        runs = self.module("workspace", state="collected", work_dir=work_dir).get("runs", [])
-        link = None if self.dry else self
-        lines = [visits.collect(link, store, self.name) for store in visits.stores(self.settings, runs)]
+        runs, link = self._runs(work_dir), None if self.dry else self
+        stores = visits.stores(self.settings, runs, strict=not self.settings["rackbench_discard"])
+        lines = [visits.collect(link, store, self.name) for store in stores]
         results = self.settings["rackbench_results_dir"]
         unknown = f"last used by run {runs[0]}, which is not stored in {results}" if runs else "idle"
         status = lines[0] if lines else unknown
@@ -98,18 +99,24 @@ class ActionModule(HostAction):
         return {"status": status}
 
     def _stop(self, work_dir: str) -> Json:
-        runs = self.module("workspace", state="collected", work_dir=work_dir).get("runs", [])
-        for store in [] if self.dry else visits.stores(self.settings, runs):
-            visits.call_off(self.session, store, self.name)
+        """Whatever is wrong on the controller, the load is stopped."""
+        for store in [] if self.dry else visits.stores(self.settings, self._runs(work_dir)):
+            try:
+                visits.call_off(self.session, store, self.name)
+            except RackbenchError:
+                Display().warning(f"{store.path} cannot be written. End the command that drives it yourself.")
         return {"changed": self.module("workspace", state="stopped", work_dir=work_dir).get("changed", False)}
 
     def _remove(self, work_dir: str) -> Json:
+        stored = visits.stored_jobs(visits.stores(self.settings, self._runs(work_dir)), self.name)
         discard = self.settings["rackbench_discard"]
-        answer = self.module("workspace", state="absent", work_dir=work_dir, discard=discard)
-        if answer.get("kept") and not self.dry:
+        answer = self.module(
+            "workspace", state="absent", work_dir=work_dir, collected=stored, discard=discard
+        )
+        if answer.get("kept"):
             Display().warning(
-                f"{self.name} keeps measurements of run {', '.join(answer['kept'])} in {work_dir}: nobody "
-                f"has fetched them, and {self.settings['rackbench_results_dir']} does not hold that run. "
+                f"{self.name} keeps measurements of run {', '.join(answer['kept'])} in {work_dir}, "
+                f"as they are not in {self.settings['rackbench_results_dir']}. "
                 "Run cleanup.yml where the run was begun, or with -e rackbench_discard=true."
             )
         return {"changed": answer.get("changed", False)}

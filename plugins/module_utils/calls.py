@@ -28,7 +28,8 @@ def job(params: Json) -> Json:
             if holder:
                 return {"holder": holder}
             secrets = json.loads(base64.b64decode(params.get("secrets") or "e30="))
-            jobs.start(directory, dict(params["spec"], run=params["claim"]["run"]), secrets)
+            owner = {"run": params["claim"]["run"], "alone": not params["claim"]["between_jobs"]}
+            jobs.start(directory, dict(params["spec"], **owner), secrets)
     elif state == "released" and directory.read("job"):
         directory.write("release", {"start": params["start"]})
     elif state == "stopped" and directory.read("job") and directory.is_alive():

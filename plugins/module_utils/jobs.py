@@ -45,6 +45,7 @@ CODE = (
     watch,
     workspace,
 )
+CLEANED_UP = "was stopped by cleanup.yml"
 _PROGRAMS = ("supervisor", "guard", "ports", "watch")
 _LAUNCHER = """#!{python} -sE
 from rackbench_host.{program} import main
@@ -181,20 +182,28 @@ def report(job: JobDirectory, state: str, known: List[str]) -> Json:
             command["log"] = _pack(job.log(step, index))
             size += len(command["log"])
         answer["steps"][step] = outcome
-    if answer["steps"]:
+    if state == "ended" and not answer["more"]:
         # Without the note, the output is only kept for longer.
         with contextlib.suppress(OSError):
-            write_json(job.file("sent.json"), {"steps": [*known, *answer["steps"]]})
+            write_json(job.file("sent.json"), {})
     return answer
 
 
-def holds_only_copy(job: JobDirectory) -> bool:
-    """Whether it has finished a measurement that no controller has fetched."""
-    spec, sent = job.read("job") or {}, (job.read("sent") or {}).get("steps", [])
-    steps = [step for stage in spec["stages"] for step in stage] if spec.get("run") else []
-    unsent = (step for step in steps if step["measures"] and not step["service"] and step["id"] not in sent)
-    outcomes = filter(None, (job.read("steps/" + step["id"]) for step in unsent))
-    return any(outcome["commands"] and not outcome["problem"] for outcome in outcomes)
+def may_hold_only_copy(job: JobDirectory) -> bool:
+    """Of a job that this controller has not stored: whether it has a measurement, or a sign of a fault.
+
+    Our playbooks remove the jobs that they have stored. A role alone cannot, so its answer counts.
+    """
+    spec = job.read("job") or {"stages": []}
+    if spec.get("alone") and job.read("sent") is not None:
+        return False
+    for step in (step for stage in spec["stages"] for step in stage if step["measures"]):
+        outcome = job.read("steps/" + step["id"])
+        if not outcome or not outcome["commands"] or outcome["problem"] == CLEANED_UP:
+            continue
+        if not step["service"] or any(command["exit"] for command in outcome["commands"]):
+            return True
+    return False
 
 
 def _pack(path: str) -> str:

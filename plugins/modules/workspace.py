@@ -18,21 +18,21 @@ options:
       - V(collected) stores what the run's jobs have finished, and shows where the host is.
       - V(stopped) ends every job, and lets it clean up.
       - V(absent) removes the directory. It must be one that this collection made.
-        Measurements that no controller has fetched stay.
+        Measurements that are not stored stay.
     type: str
     choices: [leased, released, collected, stopped, absent]
     required: true
   work_dir: {description: The work directory., type: path, default: /var/lib/rackbench}
   claim: {description: Who asks for the host., type: dict}
   collected: {description: Jobs whose output is stored., type: list, elements: str, default: []}
-  discard: {description: Remove even what no controller has fetched., type: bool, default: false}
+  discard: {description: Remove even what is not stored., type: bool, default: false}
 """
 
 EXAMPLES = r"""
 - name: Remove all that the benchmarks left but packages
   rackbench.fleet.workspace:
     state: "{{ item }}"
-  loop: [stopped, absent]
+  loop: [stopped, collected, absent]
 """
 
 RETURN = r"""
@@ -59,6 +59,7 @@ kept:
 """
 
 import os
+from typing import List
 
 from ansible.module_utils.basic import AnsibleModule
 
@@ -88,7 +89,7 @@ def stop(workspace: Workspace, check_mode: bool) -> Json:
     unfinished = [job for job in workspace.jobs() if job.read("job") and not job.read("end")]
     if not check_mode:
         for job in (job for job in unfinished if job.is_alive()):
-            job.ask_to_stop("was stopped by cleanup.yml")
+            job.ask_to_stop(jobs.CLEANED_UP)
         for job in unfinished:
             if jobs.wait(job, _STOP_WAIT_S) != "ended":
                 raise HostError(
@@ -97,12 +98,16 @@ def stop(workspace: Workspace, check_mode: bool) -> Json:
     return {"changed": bool(unfinished)}
 
 
-def remove(workspace: Workspace, discard: bool) -> Json:
+def remove(workspace: Workspace, collected: List[str], discard: bool) -> Json:
     if any(job.is_alive() and not job.read("end") for job in workspace.jobs()):
         raise HostError(f"{workspace.path} was not removed, as a job is running. Stop it first.")
-    keep = [] if discard else list(filter(jobs.holds_only_copy, workspace.jobs()))
+    unstored = [
+        job for job in workspace.jobs() if not discard and os.path.basename(job.path) not in collected
+    ]
+    keep = list(filter(jobs.may_hold_only_copy, unstored))
+    runs = {(job.read("job") or {}).get("run") or "unknown" for job in keep}
     workspace.remove(keep)
-    return {"changed": True, "kept": workspace.runs()}
+    return {"changed": True, "kept": sorted(runs)}
 
 
 def perform(params: Json, check_mode: bool) -> Json:
@@ -119,7 +124,7 @@ def perform(params: Json, check_mode: bool) -> Json:
         return {"changed": state == "absent"}
     with workspace.opened():
         if state == "absent":
-            return remove(workspace, params["discard"])
+            return remove(workspace, params["collected"], params["discard"])
         workspace.release(params["claim"]["token"], params["collected"])
     return {}
 

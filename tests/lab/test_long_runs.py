@@ -44,6 +44,7 @@ def test_a_loop_outlives_its_controller_and_a_power_cut_and_counts_each_round_on
     plan.write_text(json.dumps(json.loads(plan.read_text()) | {"planned": yesterday.isoformat()}))
     forgetful = controller.play("burn_in.yml", **variables | {"burn_in_rounds": None})
     assert "with other variables" in forgetful.run.findings("r1")["host_busy"]
+    assert forgetful.run.document["run"]["retest_command"] is None
     assert "sleep 900" in host.processes()
 
     host.restart()
@@ -109,7 +110,7 @@ def test_cleanup_never_removes_the_only_copy_of_a_measurement(lab, controller, t
 
     elsewhere = Controller(tmp_path_factory.mktemp("elsewhere"), lab.inventory)
     assert "r1 keeps measurements of run long" in " ".join(elsewhere.play("cleanup.yml").output.split())
-    elsewhere.play("cleanup.yml", "--limit", "r2", rackbench_discard=True)
+    elsewhere.play("cleanup.yml", "--limit", "r2", rackbench_discard=True, rackbench_run_id="long")
     assert not discarded.path(WORK).exists()
 
     controller.play("survey.yml", "--limit", "r2", rackbench_run_id="newer")

@@ -2,6 +2,10 @@
 
 import pytest
 
+from plugins.plugin_utils.engine import selection
+from plugins.plugin_utils.engine.tools import TOOLS
+from plugins.plugin_utils.model import RackbenchError
+
 
 @pytest.mark.parametrize("oldest", [False, True])
 def test_a_file_without_its_at_sign_is_refused(desk, oldest, request):
@@ -24,3 +28,11 @@ def test_a_misspelt_tag_to_skip_is_refused(desk):
     played = desk.play("benchmark.yml", "-i", "localhost,", "-c", "local", "--check", "--skip-tags", "fi0")
     assert played.status
     assert "Did you mean fio?" in played.output
+
+
+@pytest.mark.parametrize("slip", ["hlp", "straem", "netpref", "FIO"])
+def test_only_a_slip_among_the_tags_to_skip_is_refused(slip):
+    own = ["never", "always", "all", "patching", "server", "upstream", "nfs", "network"]
+    selection.check_skipped(list(TOOLS), own, TOOLS)
+    with pytest.raises(RackbenchError, match=f"--skip-tags {slip} "):
+        selection.check_skipped(list(TOOLS), [*own, slip], TOOLS)

@@ -101,8 +101,8 @@ class BurnIn:
         job.save(step, Outcome(outputs, problem), [log.encode()] * len(outputs))
         return seconds
 
-    def judged(self):
-        return runs.judged(self.store, {})
+    def judged(self, **acceptance):
+        return runs.judged(self.store, acceptance)
 
     def standing(self, name="h"):
         host = self.judged().hosts[name]

@@ -112,3 +112,39 @@ def test_a_report_in_mid_run_offers_no_retest_of_hosts_that_are_running(run):
     run.play("running", until="soak", ends=False)
     run.play("failed", mishaps={"memory": Mishap(exit=-7)})
     assert "--limit failed -e" in run.judged().run["retest_command"]
+
+
+def test_the_retest_of_a_burn_in_has_its_load_after_a_command_for_the_survey_alone(run):
+    run.plan(server())
+    run.play(mishaps={"memory": Mishap(exit=-7)})
+    run.store.update(command=run.store.info["command"] | {"tags": ["--tags", "survey"]})
+    assert "--tags burn_in " in run.judged().run["retest_command"]
+
+
+def test_crashes_of_a_continued_loop_count_once_a_round_has_passed(run):
+    run.plan(server())
+    run.play(until="hpl.5")
+    run.plan(server())
+    run.play(mishaps={"hpl": Mishap(exit=139)})
+    assert not run.plan(server())
+    assert "round_crashed" in run.standing()[1]
+
+
+def test_a_lower_limit_does_not_spare_a_server_that_was_never_stopped(run):
+    run.plan(server())
+    run.play(last_reading={"temperature_c": 91})
+    assert run.plan(server(burn_in_duration="24h", burn_in_temperature_limit=90))
+
+
+def test_a_time_limit_of_the_users_own_is_no_fault_of_the_server(run):
+    run.plan(server(burn_in_cases={"surface": {"timeout": "30h"}}))
+    run.play(mishaps={"surface": Mishap(exit=None, problem="passed its time limit of 108000 s")})
+    assert run.standing() == ("incomplete", {"invalid_result"})
+
+
+def test_one_disturbance_is_no_finding_and_hpls_tolerance_holds_for_the_loop(run):
+    run.plan(*(server(name, burn_in_duration="12h") for name in "ab"))
+    run.play("a", speed=lambda step: 0.75 if step.id in ("hpl.20", "hpl.21") else 1)
+    run.play("b", speed=lambda step: 0.9 if step.id.startswith("hpl") else 1)
+    assert (run.standing("a"), run.standing("b")) == (PASSED, ("fail", {"below_peers"}))
+    assert run.judged(rackbench_tolerances={"hpl.gflops": 0.15}).hosts["b"].verdict == "pass"

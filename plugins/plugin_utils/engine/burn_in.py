@@ -8,7 +8,7 @@ import re
 import signal
 from functools import lru_cache
 
-from ..model import Entry, Json, Outcome, Result, Step
+from ..model import Entry, Json, Outcome, Result, Sample, Step
 from ..planning.burn_in import WATCH
 from .reading import JobReader, Reading
 
@@ -52,10 +52,12 @@ def _has_a_good_round(reader: JobReader) -> bool:
     return any(o and o.outputs and not o.failed for o in (reader.outcome(step.id) for step in rounds))
 
 
-def _broke_down(step: Step, outcome: Outcome) -> bool:
+def _broke_down(sample: Sample, outcome: Outcome) -> bool:
     """It hung or died. A refusal, a shortage or a kill by a person says nothing of the hardware."""
     if outcome.problem:
-        overran = outcome.problem.startswith("passed its time limit") and step.timeout > step.estimate
+        overran = (
+            outcome.problem.startswith("passed its time limit") and "own_time_limit" not in sample.details
+        )
         return overran or "cannot be killed" in outcome.problem
     return any(-(o.exit or 0) in _CRASHES or _WORKER_CRASH.search(o.text) for o in outcome.outputs)
 
@@ -69,12 +71,12 @@ def read(reader: JobReader, steps: list[Step], hardware: Json) -> Reading | None
     if not reading or reading.settled or not reading.ran or not (outcome := reader.outcome(steps[0].id)):
         return reading
     if load != "hpl":
-        reading.settled = reading.details["crashed"] = _broke_down(steps[0], outcome)
+        reading.settled = reading.details["crashed"] = _broke_down(reading.sample, outcome)
     elif (outcome.problem or "").startswith(_SHORTAGES):
         reading.ran = False
     else:
         # Where no round works, the set-up is wrong, and continuing runs them again.
-        reading.settled = _has_a_good_round(reader)
+        reading.settled = "proven" in reading.sample.details or _has_a_good_round(reader)
     return reading
 
 
@@ -99,10 +101,11 @@ def _join_watches(watches: list[Reading]) -> Json:
     for watch in watches:
         offset = series[-1]["at_s"] if series else 0
         series += [each | {"at_s": each["at_s"] + offset} for each in watch.details["readings"]]
+    corrected = sum(_growth(watch.details["readings"], "corrected") for watch in watches)
     return {
         "readings": series,
         "new_memory_errors": sum(_growth(watch.details["readings"], "memory_errors") for watch in watches),
-        "new_corrected": sum(_growth(watch.details["readings"], "corrected") for watch in watches),
+        "new_corrected": corrected if all("corrected" in each for each in series) else None,
         "overheated": any(watch.details["overheated"] for watch in watches),
         "watches": watches[-1].sample.repeat,
     }

@@ -61,7 +61,7 @@ def retest_command(run: Run, start: Json | None) -> str | None:
     tools = dict.fromkeys(tool for name in names for tool in run.hosts[name].tools)
     tags = (
         ["--tags", ",".join(tools)]
-        if start["tags"] and tools and "benchmark" in start["playbook"]
+        if start["tags"] and tools and any(ours in start["playbook"] for ours in ("benchmark", "burn_in"))
         else start["tags"]
     )
     line = command(start, run.run["id"], None, *tags, "--limit", limit, "-e", "rackbench_retest=true")

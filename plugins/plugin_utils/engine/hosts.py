@@ -85,6 +85,9 @@ class StoredHost:
         own = [job for job in self._current_jobs(tool) if job.record.phase != SEARCH]
         return bool(self.record.tools[tool]["finished"] or (own and own[-1].end))
 
+    def _has_open_job(self, tool: str) -> bool:
+        return any(not job.end for job in self._current_jobs(tool))
+
     def _servers(self, tool: str) -> Iterable[str | None]:
         if tool in self.ledgers:
             return self.ledgers[tool].servers()
@@ -104,6 +107,6 @@ class StoredHost:
             yield gap_finding("other_server", message, tool)
         if problem := self.record.problems.get(tool):
             yield gap_finding(problem["code"], f"{tool}: {problem['message']}", tool)
-        elif not self._is_finished(tool) and "host" not in self.record.problems:
+        elif not self._is_finished(tool) and ("host" not in self.record.problems or self._has_open_job(tool)):
             message = f"{tool} did not finish. Continue the run with rackbench_run_id={self.store.id}."
             yield gap_finding("not_finished", message, tool)

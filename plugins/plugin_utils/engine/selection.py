@@ -22,7 +22,9 @@ def chosen(
 def check_skipped(selected: list[str], skip_tags: Collection[str], known: Collection[str]) -> None:
     """The tool that was to be left out may be the one that overwrites disks."""
     for tag in sorted(set(skip_tags).difference(known)):
-        if close := difflib.get_close_matches(tag.lower(), selected, 1, 0.65):
+        # A user's own playbook has tags too, so only a slip of about one letter counts.
+        alike = [tool for tool in selected if abs(len(tool) - len(tag)) <= 1]
+        if close := difflib.get_close_matches(tag.lower(), alike, 1, 0.65 if len(tag) == 3 else 0.8):
             raise RackbenchError(f"--skip-tags {tag} leaves no tool out. Did you mean {close[0]}?")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from .. import units
@@ -13,11 +14,14 @@ from .results import jobs_by_tool
 from .session import Session
 
 
-def stores(settings: Json, known_to_host: list[str]) -> list[Store]:
-    """The run that is named, then those that the host has worked for. Failing both, the latest."""
+def stores(settings: Json, known_to_host: list[str], strict: bool = False) -> list[Store]:
+    """The run that is named, then those that the host has worked for. Failing both, the latest.
+
+    One that is not stored here is passed over, unless it is named and `strict` is set.
+    """
     results, named = Path(settings["rackbench_results_dir"]), settings["rackbench_run_id"]
-    found = [Store.open(results, named)] if named else []
-    for run_id in known_to_host or ([] if named else ["latest"]):
+    found = [Store.open(results, named)] if named and strict else []
+    for run_id in list(filter(None, [named, *known_to_host])) or ["latest"]:
         with contextlib.suppress(RackbenchError):
             found.append(Store.open(results, run_id))
     return list({store.path: store for store in found}.values())
@@ -28,6 +32,11 @@ def call_off(session: Session, store: Store, name: str) -> None:
     other = store.info.get("controller")
     if other and other != session.controller and not session.sees_ended(other):
         store.call_off(name, other)
+
+
+def stored_jobs(stores: Iterable[Store], name: str) -> list[str]:
+    """The ids of those that the host need not keep."""
+    return [job.record.id for store in stores for tool, job in jobs_by_tool(store, name) if job.end]
 
 
 def _look_in(link: runner.Link | None, job: Job) -> str | None:

@@ -17,6 +17,8 @@ _KIND_KEYS = ("kind", "disk", "disk_kind")
 _LIMIT_KEYS = ("tool", "metric", "min", "max", "model", "case", "target", *_KIND_KEYS)
 _WAIVER_KEYS = ("code", "reason", "serial", "host", "model", "tool", "slot")
 
+_BORROWED = {"burn_in.gflops": "hpl.gflops", "burn_in.read_mib_s": "fio.read_mib_s"}
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -54,7 +56,10 @@ class Acceptance:
 
     def tolerance(self, tool: str, metric: str) -> float | None:
         known = METRICS.get(tool, {}).get(metric)
-        return self.tolerances.get(f"{tool}.{metric}", known.tolerance) if known else None
+        if not known:
+            return None
+        name = f"{tool}.{metric}"
+        return self.tolerances.get(name, self.tolerances.get(_BORROWED.get(name, name), known.tolerance))
 
     def model_of(self, host: HostReport) -> str | None:
         """The model of the order that the host was delivered as, or else the one it came with."""

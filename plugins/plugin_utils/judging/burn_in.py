@@ -14,8 +14,8 @@ from .validity import gap_finding, generation
 from .wording import about, count, sentence, where
 
 _LEAST_ROUNDS = 8
-# The median of this many rounds is moved neither by a cold first one nor by a single disturbance.
-_STRETCH = 4
+# The median of this many rounds is moved neither by a cold first one nor by a disturbance across two.
+_STRETCH = 5
 
 
 def _crashes(result: Result) -> Iterator[Finding]:
@@ -78,7 +78,8 @@ def _watched(result: Result) -> Iterator[Finding]:
         yield Finding("fail", "overheated", message, value=hottest, expected=limit, part="cooling")
     if errors := result.details["new_memory_errors"]:
         corrected = result.details["new_corrected"]
-        message = f"The memory had {count(errors, 'new error')} under load ({corrected} corrected)."
+        kinds = "" if corrected is None else f" ({corrected} corrected)"
+        message = f"The memory had {count(errors, 'new error')} under load{kinds}."
         is_stray = errors == corrected < MANY_CORRECTED
         yield Finding(
             "warn" if is_stray else "fail", "memory_errors", message, value=errors, expected=0, part="DIMM"

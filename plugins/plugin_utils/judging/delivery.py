@@ -70,14 +70,14 @@ def _check_model(host: HostReport, item: Item, file: str, listed: set[str], orde
     product = canonical(system(host.hardware).get("product"))
     if not theirs or theirs == ours:
         return
-    if ours in listed or {ours, theirs} <= ordered or (product != theirs and product in listed):
+    if ours in listed or {ours, theirs} <= ordered or (product in listed and product not in theirs):
         message = f"It is a {host.model}; line {item.line} of {file} says {item.model}."
         finding = _finding(host, "fail", "model_differs", message, item.model)
         finding.value = host.model
         host.findings.append(finding)
     elif theirs != product:
         host.not_checked.append(
-            f"The model on {file}: it says {item.model}, and never names {host.model}. "
+            f"The model on {file}: it says {item.model}, and nowhere {host.model}. "
             "If they are one model, use the list's name in rackbench_model."
         )
 

@@ -16,7 +16,9 @@ WIDE = 3
 
 def findings(comparison: Comparison) -> Iterator[tuple[str | None, Finding]]:
     """Each finding with its host, or with None if it is about the whole group."""
-    yield from _noisy(comparison)
+    # Among hundreds of rounds one is always slow. The burn-in's own rules look at their course.
+    if comparison.like.tool != "burn_in":
+        yield from _noisy(comparison)
     split = list(_split(comparison))
     yield from split
     if not split and _is_wide(comparison):

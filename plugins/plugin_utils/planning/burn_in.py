@@ -104,7 +104,7 @@ def cases(settings: Json) -> list[Case]:
 
 def has_overheated(host: Host) -> bool:
     """Such a host is not put under load again until it is re-tested, or the limit is raised."""
-    peaks = (result.metrics.get("temperature_max_c", 0) for result in host.results if result.case == WATCH)
+    peaks = (r.metrics["temperature_max_c"] for r in host.results if r.details.get("overheated"))
     return any(peak >= host.settings["burn_in_temperature_limit"] for peak in peaks)
 
 
@@ -143,10 +143,14 @@ def _loop(host: Host, case: Case, solve: Step) -> list[list[Step]]:
     # mpirun's command line names every rank, and is written down once for all rounds.
     script = solve.files | {"round.sh": f"exec {shlex.join(solve.commands[0])}\n"}
     setup = Step(f"{case.name}.setup", [["cat", "round.sh"]], 30, files=script)
-    samples = [Sample(case.name, None, repeat, params) for repeat in range(1, int(rounds) + 1)]
+    # Once a round has passed, a crash is no longer put down to the set-up.
+    proven = (
+        {"proven": True} if any(each.get("status") == "passed" for each in earlier.get("rounds", [])) else {}
+    )
+    samples = [Sample(case.name, None, repeat, params, proven) for repeat in range(1, int(rounds) + 1)]
     if left is not None:
         # If even the last round runs, the rounds may have run out before the time.
-        samples[-1].details = {"last_of_s": case["duration"]}
+        samples[-1].details = proven | {"last_of_s": case["duration"]}
     shared = replace(solve, commands=[["sh", "round.sh"]], files={}, needs=[setup.id], not_after=left)
     return [[setup], *([replace(shared, id=step_id(sample), sample=sample)] for sample in samples)]
 
@@ -226,6 +230,13 @@ def _add_soaks(plan: Plan, host: Host, case: Case) -> None:
     plan.always = [fio.removal(disk.path) for disk in disks if disk.target.is_file]
 
 
+def _mark_own_limits(plan: Plan, chosen: list[Case]) -> None:
+    """Only the default time limits are wide enough to tell a hang from sound, slow hardware."""
+    limited = {case.name for case in chosen if case.timeout}
+    for sample in (step.sample for step in plan.steps if step.sample and step.sample.case in limited):
+        sample.details = sample.details | {"own_time_limit": True}
+
+
 def _watch(host: Host, stages: list[list[Step]]) -> Step:
     steps = [max(stage, key=lambda step: step.estimate) for stage in stages]
     loop = max((step.not_after or 0 for step in steps), default=0)
@@ -261,6 +272,7 @@ def plan(fleet: Fleet) -> dict[str, Plan]:
                 _add_soaks(own, _as(host, "fio"), case)
             else:
                 _add_surfaces(own, _as(host, "fio"), case)
+        _mark_own_limits(own, chosen)
         loads = [stage for stage in own.stages if stage]
         own.stages = [[_watch(host, loads)], *loads]
     return plans

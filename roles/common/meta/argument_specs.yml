@@ -30,7 +30,7 @@ argument_specs:
       rackbench_discard:
         type: bool
         default: false
-        description: Let cleanup.yml remove measurements that are stored only on the host.
+        description: Let cleanup.yml remove measurements from a host although they are not in the results directory.
       rackbench_rack:
         type: str
         description: The host's rack; by default its one group that matches the rack pattern.

@@ -113,3 +113,9 @@ def test_a_listed_model_is_held_against_the_product_or_said_to_be_unchecked(othe
     report = judged(host, packing_list=f"S/N,SKU\nABC123,PI130v2\nABC124,{other}\n".encode()).hosts["h0"]
     assert codes(report) == found
     assert sum("PI130v2" in line for line in report.not_checked) == unchecked
+
+
+def test_a_variant_of_the_product_on_the_list_is_no_other_model():
+    host = server()
+    host.model, host.hardware["system"]["product"] = "R650, Xeon", "R650"
+    assert codes(judged(host, packing_list=b"S/N,SKU\nABC123,R650 NVMe\nABC124,R650\n").hosts["h0"]) == []
