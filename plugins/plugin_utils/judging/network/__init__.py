@@ -75,6 +75,6 @@ def _admit_blindness(run: Run, trials: list[Trial]) -> None:
     if len(hosts) < _FEW_HOSTS and not any(fills_link(trial.result) for trial in measured):
         for name in hosts:
             run.hosts[name].not_checked.append(
-                f"netperf against the line rate, which is unknown. {len(hosts)} servers are too few to tell "
-                "if every pair is slow alike: state a minimum in rackbench_limits."
+                f"netperf against the line rate: it is unknown, and {len(hosts)} servers are too few to tell "
+                "if every pair is slow alike. State a minimum in rackbench_limits."
             )
