@@ -102,7 +102,7 @@ class CallbackModule(Default):
             return
         # For the banner above an unexpected failure.
         self._last_task_name = task.get_name().strip()
-        if task.action in _INSTALLS and not task.when:
+        if task.action in _INSTALLS and task.name.startswith("Install packages"):
             self._display.display(task.name)
 
     def v2_playbook_on_play_start(self, play: Any) -> None:

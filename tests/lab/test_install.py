@@ -48,6 +48,10 @@ def test_a_fallback_is_announced(installed):
     assert "non-commercial" not in installed.output
 
 
+def test_a_long_install_is_not_silent(installed):
+    assert "\nInstall packages for fio\n" in installed.output
+
+
 def test_a_second_install_changes_nothing_and_needs_no_way_out(installed, play):
     again = play("install.yml", rackbench_offline=True)
     assert again.status == 0, again.output
