@@ -1,3 +1,6 @@
+# Copyright: rackbench.fleet contributors
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 """Keep the console to what a person who watches a fleet needs."""
 
 from __future__ import annotations
