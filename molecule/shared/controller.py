@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -32,6 +33,12 @@ def wait_for(condition: Callable[[], object], what: str, seconds: float = 180) -
         if time.monotonic() > deadline:
             raise TimeoutError(f"Gave up waiting for {what}.")
         time.sleep(0.2)
+
+
+def kill(process: subprocess.Popen[bytes]) -> None:
+    """End a controller that `Controller.start` began, with its forks, as a power cut would."""
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 class StoredRun:

@@ -1,11 +1,9 @@
 """Leaving a burn-in, looking in on it, coming back to it and stopping it."""
 
 import json
-import os
-import signal
 from datetime import datetime, timedelta
 
-from shared.controller import Controller, StoredRun, wait_for
+from shared.controller import Controller, StoredRun, kill, wait_for
 
 WORK = "/var/lib/rackbench"
 MEMORY_ALONE = {"hpl_xhpl": "/bin/true", "burn_in_cases": dict.fromkeys(["hpl", "soak", "surface"])}
@@ -13,11 +11,6 @@ MEMORY_ALONE = {"hpl_xhpl": "/bin/true", "burn_in_cases": dict.fromkeys(["hpl", 
 
 def steps(host, pattern):
     return list(host.path(WORK).glob(f"jobs/*/steps/{pattern}"))
-
-
-def leave(process):
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 def test_a_loop_outlives_its_controller_and_a_power_cut_and_counts_each_round_once(lab, controller):
@@ -30,7 +23,7 @@ def test_a_loop_outlives_its_controller_and_a_power_cut_and_counts_each_round_on
     variables = {"rackbench_run_id": "long", "hpl_xhpl": "/xhpl", "burn_in_rounds": 4, "burn_in_cases": cases}
     process = controller.start("burn_in.yml", **variables)
     wait_for(lambda: steps(host, "hpl.3.0.log"), "the third round", 400)
-    leave(process)
+    kill(process)
 
     assert "r1: run long; burn_in: hpl (repeat 3)" in controller.play("status.yml").output
     midway = controller.play("report.yml").run
@@ -102,7 +95,7 @@ def test_cleanup_never_removes_the_only_copy_of_a_measurement(lab, controller, t
         "burn_in.yml", "--tags", "burn_in", burn_in_duration=20, rackbench_run_id="long", **MEMORY_ALONE
     )
     wait_for(lambda: steps(kept, "memory*.log") and steps(discarded, "memory*.log"), "the memory load")
-    leave(process)
+    kill(process)
     for host in (kept, discarded):
         wait_for(lambda host=host: list(host.path(WORK).glob("jobs/*/end.json")), "the job to end")
         # That ends the lease.

@@ -7,7 +7,7 @@ import re
 import signal
 import subprocess
 
-from shared.controller import Controller, wait_for
+from shared.controller import Controller, kill, wait_for
 
 WORK = "/var/lib/rackbench"
 
@@ -21,11 +21,6 @@ def begin(controller, host, repeat, **variables):
     process = controller.start("benchmark.yml", "--tags", "fio", rackbench_run_id="one", **variables)
     wait_for(lambda: list(host.path(WORK).glob(f"jobs/*/steps/randread*.{repeat}.0.log")), "fio to run")
     return process
-
-
-def kill(process):
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 def again(controller, **variables):

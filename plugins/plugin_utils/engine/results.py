@@ -17,10 +17,14 @@ Key = tuple[str, str | None]
 SEARCH = "search"
 
 
+def _disk_serial(sample: Sample) -> str | None:
+    serial: str | None = sample.details.get("disk", {}).get("serial")
+    return serial
+
+
 def fingerprint(sample: Sample, version: str | None) -> str:
     """After a restart, a device's name may stand for another disk."""
-    disk = sample.details.get("disk", {}).get("serial")
-    return json.dumps([sample.params, sample.variant, version, disk], sort_keys=True)
+    return json.dumps([sample.params, sample.variant, version, _disk_serial(sample)], sort_keys=True)
 
 
 def by_metric(repeats: list[dict[str, float]]) -> dict[str, list[float]]:
@@ -48,9 +52,7 @@ class Attempt:
 
     @property
     def disk(self) -> str | None:
-        """Its serial."""
-        serial: str | None = self.sample.details.get("disk", {}).get("serial")
-        return serial
+        return _disk_serial(self.sample)
 
     @property
     def settled(self) -> bool:
